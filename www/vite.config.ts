@@ -1,0 +1,17 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { defineConfig } from 'vite';
+
+const root = import.meta.dirname;
+
+const pages = readdirSync(root, { recursive: true, encoding: 'utf8' })
+  .filter((path) => basename(path) === 'index.html' && !path.startsWith('dist'))
+  .map((path) => join(root, path));
+
+export default defineConfig({
+  root,
+  base: './',
+  appType: 'mpa',
+  worker: { format: 'es' },
+  build: { rolldownOptions: { input: pages } },
+});
