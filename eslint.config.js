@@ -26,6 +26,6 @@ export default defineConfig(
   {
     // These tests hold functions that run in the page.
     files: ['tests/{browser,packaging}/**'],
-    languageOptions: { globals: { ...globals.browser, framelane: 'readonly' } },
+    languageOptions: { globals: { ...globals.browser, framelane: 'readonly', probe: 'readonly' } },
   },
 );

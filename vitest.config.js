@@ -1,15 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
-/** Browsers and bundlers are slow to start, and disturb each other's frames. */
+/** Browsers and bundlers are slow to start, and would disturb each other's frames. */
 const heavy = { fileParallelism: false, testTimeout: 60_000, hookTimeout: 120_000 };
 
-const project = (name, options) => ({
-  test: { name, include: [`tests/${name}/**/*.test.js`], ...options },
-});
+/** One project for each folder of tests/, run in this order. */
+const projects = { js: {}, browser: heavy, packaging: heavy };
 
 export default defineConfig({
   test: {
     reporters: 'verbose',
-    projects: [project('js'), project('browser', heavy), project('packaging', heavy)],
+    projects: Object.entries(projects).map(([name, options], groupOrder) => ({
+      test: { name, include: [`tests/${name}/**/*.test.js`], sequence: { groupOrder }, ...options },
+    })),
   },
 });

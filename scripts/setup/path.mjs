@@ -1,8 +1,8 @@
 /** Where the tools are. */
 
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { root } from '../run.mjs';
 
 /** What set-up installs is kept outside the checkout, for every clone to share. */
@@ -13,7 +13,12 @@ const searchPath = () => (process.env.PATH ?? '').split(delimiter);
 
 /** Puts the project's tools on PATH, for this process and its children. */
 export function extendPath() {
-  const tools = [join(root, 'node_modules', '.bin'), join(cache, 'bin'), join(condaPrefix, 'bin')];
+  const tools = [
+    runningNode(),
+    join(root, 'node_modules', '.bin'),
+    join(cache, 'bin'),
+    join(condaPrefix, 'bin'),
+  ];
   process.env.PATH = [...new Set([...tools, ...searchPath()])].join(delimiter);
 }
 
@@ -25,4 +30,16 @@ export function findCommand(...commands) {
   return commands
     .flatMap((command) => searchPath().map((directory) => join(directory, command)))
     .find((path) => existsSync(path));
+}
+
+/**
+ * A folder that holds only the running Node, so that it wins over any Node among the tools.
+ * Node's own folder, often /usr/bin, would also let the system's Rust win over the cache's.
+ */
+function runningNode() {
+  const directory = join(cache, 'node', process.version);
+  const link = join(directory, 'node');
+  mkdirSync(directory, { recursive: true });
+  if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(process.execPath, link);
+  return directory;
 }

@@ -22,10 +22,24 @@ export function countFrames() {
   return counter;
 }
 
-/** Collects whatever reaches the window as an uncaught error or an unhandled rejection. */
-export function watchUncaught() {
-  const uncaught = { errors: [], rejections: [] };
-  addEventListener('error', (event) => uncaught.errors.push(String(event.error)));
-  addEventListener('unhandledrejection', (event) => uncaught.rejections.push(String(event.reason)));
-  return uncaught;
+/** Browsers mask errors made by a driver's script, so tests throw from here. */
+export function fail(message) {
+  throw new Error(message);
+}
+
+export async function failLater(message) {
+  await sleep(0);
+  fail(message);
+}
+
+const errors = [];
+const rejections = [];
+addEventListener('error', (event) => errors.push(String(event.error)));
+addEventListener('unhandledrejection', (event) => rejections.push(String(event.reason)));
+
+/** What has reached the global as an uncaught error or an unhandled rejection. */
+export async function uncaught() {
+  // Rejections are reported in a later task.
+  await sleep(100);
+  return { errors, rejections };
 }

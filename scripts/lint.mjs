@@ -1,0 +1,22 @@
+/** `npm run lint`: formatting, lints and types, in both languages. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from './run.mjs';
+import { setUp } from './setup/index.mjs';
+import { WASM_TARGET } from './setup/rust.mjs';
+
+/** @param {string[]} args */
+const clippy = (...args) => run('cargo', ['clippy', '--all-targets', ...args, '--', '-Dwarnings']);
+
+setUp({ browsers: false });
+// The type checks read the declarations that a build generates.
+if (!existsSync(join(root, 'dist'))) run('node', ['scripts/build.mjs']);
+
+run('cargo', ['fmt', '--check']);
+clippy();
+clippy('--target', WASM_TARGET, '--all-features');
+run('prettier', ['--check', '.']);
+run('eslint', ['--max-warnings=0']);
+run('tsc', ['--project', 'src/js', '--noEmit']);
+run('tsc', ['--project', '.']);
