@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { defineConfig } from 'vite';
+import { atlas } from './atlas/plugin.ts';
 
 const root = import.meta.dirname;
 
@@ -12,6 +13,7 @@ export default defineConfig({
   root,
   base: './',
   appType: 'mpa',
+  plugins: [atlas()],
   worker: { format: 'es' },
-  build: { rolldownOptions: { input: pages } },
+  build: { rolldownOptions: { input: pages, checks: { pluginTimings: false } } },
 });

@@ -24,6 +24,7 @@ const WHEEL_PIXELS_PER_DOUBLING = 300;
 const PINCH_PIXELS_PER_DOUBLING = 70;
 const PIXELS_PER_LINE = 30;
 const GLIDE_TIME = 220;
+const CLICK_SLACK = 8;
 
 /**
  * Drag, pinch, wheel, double-click, arrow keys, + and -. Give the element a `tabindex`.
@@ -31,6 +32,7 @@ const GLIDE_TIME = 220;
  */
 export function attachGestures(element: HTMLElement, target: PanZoom): (factor: number) => void {
   const pointers = new Map<number, Point>();
+  let dragged = 0;
 
   const locate = ({ clientX, clientY }: MouseEvent): Point => {
     const { left, top } = element.getBoundingClientRect();
@@ -47,6 +49,7 @@ export function attachGestures(element: HTMLElement, target: PanZoom): (factor: 
 
   element.addEventListener('pointerdown', (event) => {
     if (event.button !== 0) return;
+    dragged = 0;
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, locate(event));
   });
@@ -56,6 +59,7 @@ export function attachGestures(element: HTMLElement, target: PanZoom): (factor: 
     const before = grip([...pointers.values()]);
     pointers.set(event.pointerId, locate(event));
     const after = grip([...pointers.values()]);
+    dragged += Math.hypot(after.x - before.x, after.y - before.y);
     target.pan(after.x - before.x, after.y - before.y);
     if (before.spread > 0 && after.spread > 0)
       target.zoom(after.spread / before.spread, after.x, after.y);
@@ -77,9 +81,10 @@ export function attachGestures(element: HTMLElement, target: PanZoom): (factor: 
     { passive: false },
   );
 
-  element.addEventListener('dblclick', (event) =>
-    glideZoom(event.shiftKey ? 0.5 : 2, locate(event)),
-  );
+  element.addEventListener('dblclick', (event) => {
+    // Two quick drags also count as a double click.
+    if (dragged < CLICK_SLACK) glideZoom(event.shiftKey ? 0.5 : 2, locate(event));
+  });
 
   element.addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;

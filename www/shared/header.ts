@@ -2,7 +2,10 @@ import logo from './logo.svg';
 
 const PAGES = { Map: '', Pools: 'pools/', Tiles: 'tiles/' };
 
-/** `<site-header page="Pools"></site-header>`: the brand and the links between pages. */
+/**
+ * `<site-header page="Pools"></site-header>`: the brand and the links between pages.
+ * Load it with a script tag. The package declares no side effects, so a bare import is dropped.
+ */
 class SiteHeader extends HTMLElement {
   connectedCallback(): void {
     const current = this.getAttribute('page');
