@@ -1,0 +1,161 @@
+//! Numbered slots that are workers: which one gets a task, and when to start another.
+
+use super::Obstacle;
+use super::batch::{BatchSizes, MESSAGE};
+use crate::engine::{Millis, NEVER, Terms};
+
+/// After this many rounds of failed starts in a row, the pool stops trying for a while.
+const STRIKES: u32 = 3;
+const COOL_DOWN: Millis = 30_000.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Life {
+    #[default]
+    Absent,
+    Starting,
+    /// It has said that it is ready.
+    Ready,
+    /// It has also seen a task through, so its script is sound.
+    Proven,
+}
+
+#[derive(Clone, Default)]
+struct Worker {
+    life: Life,
+    start_deadline: Millis,
+    /// Tasks sent and not yet accounted for. A worker has one batch at a time.
+    load: u32,
+    /// What is left of the message being filled, and how many more tasks are its fair part.
+    room: u32,
+    seats: u32,
+}
+
+impl Worker {
+    fn is_free(&self) -> bool {
+        matches!(self.life, Life::Ready | Life::Proven) && self.load == 0
+    }
+
+    fn can_add(&self, share: u32) -> bool {
+        self.seats > 0 && self.room >= share
+    }
+}
+
+/// The gate of a worker pool.
+pub struct Workers {
+    workers: Vec<Worker>,
+    pub batch_sizes: BatchSizes,
+    start_timeout: Millis,
+    /// A start has failed. No other is tried for the tasks that are now in line.
+    failing: bool,
+    strikes: u32,
+    cooling_until: Millis,
+}
+
+impl Workers {
+    pub fn new(size: u32, start_timeout: Millis) -> Self {
+        Self {
+            workers: vec![Worker::default(); size as usize],
+            batch_sizes: BatchSizes::new(),
+            start_timeout,
+            failing: false,
+            strikes: 0,
+            cooling_until: -NEVER,
+        }
+    }
+
+    pub fn size(&self) -> u32 {
+        self.workers.len() as u32
+    }
+
+    /// The worker for a task that heads a line of `in_line`.
+    pub fn choose(&self, now: Millis, terms: &Terms, in_line: u32) -> Result<u8, Obstacle> {
+        let share = self.batch_sizes.share(terms);
+        let (first, candidates) = match terms.group {
+            Some(bound) => (bound as usize, &self.workers[bound as usize..][..1]),
+            None => (0, &self.workers[..]),
+        };
+        let (mut free, mut absent) = (None, None);
+        let (mut live, mut starting) = (0, 0);
+        for (offset, worker) in candidates.iter().enumerate() {
+            let number = (first + offset) as u8;
+            if worker.can_add(share) {
+                return Ok(number);
+            } else if worker.is_free() {
+                free = free.or(Some(number));
+            } else if worker.life == Life::Absent {
+                absent = absent.or(Some(number));
+            } else {
+                live += 1;
+                starting += u32::from(worker.life == Life::Starting);
+            }
+        }
+        let may_spawn = !self.failing && now >= self.cooling_until && starting < in_line;
+        free.ok_or(match absent {
+            Some(number) if may_spawn => Obstacle::Spawn(number),
+            _ if live == 0 => Obstacle::Refuse,
+            _ if terms.group.is_some() => Obstacle::Park,
+            _ => Obstacle::Wait,
+        })
+    }
+
+    /// Puts a task, one of `waiting`, into the message for its worker.
+    pub fn occupy(&mut self, terms: &Terms, waiting: u32) {
+        let fair_part = waiting.div_ceil(self.size());
+        let worker = &mut self.workers[usize::from(terms.worker)];
+        if worker.load == 0 {
+            (worker.room, worker.seats) = (MESSAGE, fair_part);
+        }
+        worker.load += 1;
+        worker.seats -= 1;
+        worker.room -= self.batch_sizes.share(terms);
+    }
+
+    /// A task has left the worker, having been run there or not.
+    pub fn vacate(&mut self, number: u8, was_run: bool) {
+        let worker = &mut self.workers[usize::from(number)];
+        worker.load -= 1;
+        if was_run {
+            worker.life = Life::Proven;
+            self.strikes = 0;
+        }
+    }
+
+    /// The messages are about to be sent.
+    pub fn close_batches(&mut self, line_is_empty: bool) {
+        self.workers.iter_mut().for_each(|worker| worker.seats = 0);
+        self.failing &= !line_is_empty;
+    }
+
+    pub fn spawn(&mut self, number: u8, now: Millis) {
+        let worker = &mut self.workers[usize::from(number)];
+        worker.life = Life::Starting;
+        worker.start_deadline = now + self.start_timeout;
+    }
+
+    pub fn ready(&mut self, number: u8) {
+        self.workers[usize::from(number)].life = Life::Ready;
+    }
+
+    /// The worker has gone, and its tasks have been accounted for.
+    pub fn lose(&mut self, number: u8, now: Millis) {
+        let worker = std::mem::take(&mut self.workers[usize::from(number)]);
+        if worker.life != Life::Proven && !self.failing {
+            self.failing = true;
+            self.strikes += 1;
+            if self.strikes >= STRIKES {
+                self.cooling_until = now + COOL_DOWN;
+            }
+        }
+    }
+
+    /// The earliest time by which a worker must be ready, and its number.
+    pub fn start_deadline(&self) -> (Millis, u32) {
+        let mut earliest = (NEVER, 0);
+        for (worker, number) in self.workers.iter().zip(0..) {
+            if worker.life == Life::Starting && worker.start_deadline < earliest.0 {
+                earliest = (worker.start_deadline, number);
+            }
+        }
+        earliest
+    }
+}

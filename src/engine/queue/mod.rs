@@ -1,0 +1,214 @@
+//! A queue: lanes of tasks, and the gates between them and a start.
+//!
+//! This file builds and reads one. `placement` knows where a task of each state is kept,
+//! `lifecycle` moves tasks between states for the host, and `dispatch` decides what happens next.
+
+mod dispatch;
+mod lifecycle;
+mod placement;
+
+use fastrand::Rng;
+
+pub use dispatch::Demand;
+pub use lifecycle::Refusal;
+
+use super::gate::{Budget, Groups, Rate, Rates, Slots, Workers};
+use super::heap::{Heap, Positions};
+use super::lane::Lane;
+use super::task::Tasks;
+use super::timers::Timers;
+use super::{LaneId, MAX_WORKERS, Millis, NEVER, TaskId};
+
+/// The state machine behind every kind of queue.
+pub struct Queue {
+    tasks: Tasks,
+    lanes: Vec<Lane>,
+    /// How many tasks are in the lines of all lanes.
+    in_line: u32,
+    /// Without a budget, a generator between steps holds a slot, so it waits here and not in line.
+    yielded: Heap,
+    positions: Positions,
+    timers: Timers,
+    enrolled: u64,
+    rng: Rng,
+
+    budget: Option<Budget>,
+    slots: Slots,
+    groups: Groups,
+    rates: Rates,
+    workers: Option<Workers>,
+    /// How long abandoned work keeps its slot. `None` where there are no slots to keep.
+    grace: Option<Millis>,
+
+    paused: bool,
+    has_timeouts: bool,
+    /// The last poll found nothing to do, and nothing has changed since.
+    stalled: bool,
+    /// When a stall ends by itself.
+    stalled_until: Millis,
+    /// Since when generators outside a budget have had the thread.
+    stint_start: Millis,
+}
+
+impl Queue {
+    /// A queue whose tasks run in slices of a frame. `seed` feeds the jitter of retries.
+    pub fn framed(lanes: LaneId, seed: u64) -> Self {
+        let mut queue = Self::pooled(lanes, seed, NEVER);
+        queue.grace = None;
+        queue.budget = Some(Budget::new(lanes.into()));
+        queue
+    }
+
+    /// A queue whose tasks start as soon as its limits allow. It has none at first.
+    pub fn pooled(lanes: LaneId, seed: u64, grace: Millis) -> Self {
+        Self {
+            tasks: Tasks::default(),
+            lanes: vec![Lane::default(); lanes.into()],
+            in_line: 0,
+            yielded: Heap::default(),
+            positions: Positions::default(),
+            timers: Timers::default(),
+            enrolled: 0,
+            rng: Rng::with_seed(seed),
+            budget: None,
+            slots: Slots::UNLIMITED,
+            groups: Groups::UNLIMITED,
+            rates: Rates::default(),
+            workers: None,
+            grace: Some(grace),
+            paused: false,
+            has_timeouts: false,
+            stalled: false,
+            stalled_until: NEVER,
+            stint_start: NEVER,
+        }
+    }
+
+    /// The budget of a framed queue.
+    pub fn budget(&mut self) -> Option<&mut Budget> {
+        self.budget.as_mut()
+    }
+
+    /// Stops or restarts the starting of tasks and steps. Deadlines go on passing.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        self.stalled = false;
+    }
+
+    /// Limits the tasks under way. Those already over a lower limit run on.
+    pub fn set_concurrency(&mut self, limit: u32) {
+        self.slots.limit = limit;
+        self.stalled = false;
+    }
+
+    /// The limit on tasks under way, if there is one.
+    pub fn concurrency(&self) -> Option<u32> {
+        Some(self.slots.limit).filter(|&limit| limit != u32::MAX)
+    }
+
+    /// Limits the tasks under way in each partition. To be called before any is enrolled.
+    pub fn set_partition_concurrency(&mut self, limit: u32) {
+        self.groups.limit = limit;
+    }
+
+    /// Whether the number of a partition still stands for any task.
+    pub fn uses_partition(&mut self, partition: u32) -> bool {
+        self.groups.get(partition).members > 0
+    }
+
+    /// The rates, to be changed. Earlier starts count against the new ones.
+    pub fn rates_mut(&mut self) -> &mut Vec<Rate> {
+        self.stalled = false;
+        &mut self.rates.rates
+    }
+
+    /// Makes every start wait for a lease. To be called before any task is enrolled.
+    pub fn share_slots(&mut self) {
+        self.slots.share();
+    }
+
+    /// Offers a lease on one shared slot. Poll before asking for spent leases, or it is one.
+    pub fn add_lease(&mut self) {
+        self.slots.add_lease();
+        self.stalled = false;
+    }
+
+    /// Whether a task waits for nothing but a lease.
+    pub fn wants_lease(&self) -> bool {
+        self.slots.wants_lease() && self.in_line > 0 && !self.paused
+    }
+
+    /// Takes the number of leases to hand back.
+    pub fn take_spent_leases(&mut self) -> u32 {
+        self.slots.take_spent_leases()
+    }
+
+    /// Sends tasks to up to `size` workers. To be called before any task is enrolled.
+    pub fn use_workers(&mut self, size: Option<u32>, cores: u32, start_timeout: Millis) {
+        let size = size.unwrap_or(cores.saturating_sub(1)).clamp(1, MAX_WORKERS);
+        self.workers = Some(Workers::new(size, start_timeout));
+    }
+
+    /// The worker that a started task belongs in.
+    pub fn worker_of(&self, id: TaskId) -> u8 {
+        self.tasks.terms(id).worker
+    }
+
+    /// The task was among `calls` that together took `elapsed` in their worker.
+    pub fn time_call(&mut self, id: TaskId, calls: u32, elapsed: Millis) {
+        if let Some(workers) = &mut self.workers {
+            workers.batch_sizes.learn(self.tasks.terms(id).handler, calls, elapsed);
+        }
+    }
+
+    /// The worker has said that it is ready.
+    pub fn worker_ready(&mut self, number: u8) {
+        if let Some(workers) = &mut self.workers {
+            workers.ready(number);
+            self.invite(number.into());
+        }
+    }
+
+    /// The worker has gone. Each of its tasks must already have been finished or put back.
+    pub fn worker_lost(&mut self, number: u8, now: Millis) {
+        if let Some(workers) = &mut self.workers {
+            workers.lose(number, now);
+            self.invite(number.into());
+        }
+    }
+
+    /// Whether nothing waits, runs or lingers.
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Gives back the memory that an empty queue keeps for its next burst of tasks.
+    pub fn release_memory(&mut self) {
+        if self.is_empty() {
+            self.tasks = Tasks::default();
+            self.lanes.fill(Lane::default());
+            self.positions = Positions::default();
+            self.timers = Timers::default();
+        }
+    }
+
+    /// Whether any task needs only a turn.
+    pub fn has_line(&self) -> bool {
+        self.in_line > 0
+    }
+
+    /// How many tasks of the lane have not started.
+    pub fn waiting(&self, lane: LaneId) -> u32 {
+        self.lanes[usize::from(lane)].waiting
+    }
+
+    /// How many tasks of the lane have started, and are neither finished nor abandoned.
+    pub fn running(&self, lane: LaneId) -> u32 {
+        self.lanes[usize::from(lane)].running
+    }
+
+    /// Some waiting or running task of the lane. Abandon each in turn to terminate it.
+    pub fn any_in(&self, lane: LaneId) -> Option<TaskId> {
+        self.lanes[usize::from(lane)].any()
+    }
+}

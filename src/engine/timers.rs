@@ -1,0 +1,48 @@
+//! One deadline per task. What it means depends on the task's state when it passes.
+
+use super::heap::{Entry, Heap, Positions};
+use super::task::TaskId;
+use super::{Millis, NEVER};
+
+/// The ends of delays, back-offs, timeouts and graces.
+#[derive(Default)]
+pub struct Timers {
+    heap: Heap,
+    positions: Positions,
+    /// Makes equal deadlines pass in the order that they were set.
+    set_so_far: u64,
+}
+
+impl Timers {
+    pub fn is_empty(&self) -> bool {
+        self.heap.is_empty()
+    }
+
+    /// Replaces the deadline of `id`.
+    pub fn set(&mut self, id: TaskId, at: Millis) {
+        self.clear(id);
+        if at < NEVER {
+            self.set_so_far += 1;
+            let entry = Entry { lane: 0, key: at, order: self.set_so_far, id };
+            self.heap.push(&mut self.positions, entry);
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, id: TaskId) {
+        if let Some(position) = self.positions.get(id) {
+            self.heap.remove(&mut self.positions, position);
+        }
+    }
+
+    pub fn earliest(&mut self) -> Millis {
+        self.heap.peek(&mut self.positions).map_or(NEVER, |first| first.key)
+    }
+
+    /// Takes a task whose deadline has passed.
+    pub fn take_due(&mut self, now: Millis) -> Option<TaskId> {
+        let due = self.heap.peek(&mut self.positions).filter(|first| first.key <= now)?;
+        self.clear(due.id);
+        Some(due.id)
+    }
+}
