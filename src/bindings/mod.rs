@@ -1,0 +1,20 @@
+//! The exports that the npm package is built on. Only numbers cross on the paths that matter.
+//!
+//! A method without a comment is the engine's or the driver's method of that name.
+
+mod configuration;
+mod engine;
+mod tasks;
+mod window;
+
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+/// Stands for no task, step or seat.
+const NONE: i32 = -1;
+
+/// A step crosses as its subject, shifted past its kind.
+const STEP_KIND_BITS: u32 = 3;
+
+const NEEDS_ARMING: u32 = 1;
+const EMPTY: u32 = 2;

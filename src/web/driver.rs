@@ -1,0 +1,218 @@
+//! A queue, with the requests that get it polled.
+
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::Performance;
+
+use super::global::{self, FrameSource};
+use super::request::Request;
+use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Step, Surroundings, TaskId};
+
+// A frame calls back with its timestamp, and a microtask with nothing. The rest say who they are.
+const ALARM: f64 = -1.0;
+const NO_FRAME: f64 = -2.0;
+const PAINTED: f64 = -3.0;
+const VISIBILITY: f64 = -4.0;
+
+/// Where a queue with a budget gets its turns.
+pub enum Frames {
+    /// From the global scope, and from timers where no frames come.
+    Global,
+    /// From the application's own source.
+    Own(FrameSource),
+    /// From calls to [`Driver::tick`].
+    Manual,
+}
+
+/// The host gives it one callback, which must call [`wake`](Self::wake) with its first argument,
+/// then [`poll`](Self::poll) until there is no step, and then [`arm`](Self::arm).
+///
+/// The callback is held only while something has been asked for, so an idle queue can be
+/// collected. A frame source may call back into the host, so no borrow is held across one.
+pub struct Driver {
+    queue: RefCell<Queue>,
+    framed: bool,
+    /// Whether turns stop while the page is hidden.
+    pub pauses_when_hidden: Cell<bool>,
+    cadence: Cell<Cadence>,
+    /// Kept for one run of polls: looking it up costs a good part of reading it.
+    clock: RefCell<OnceCell<Performance>>,
+    turn_requested: Cell<bool>,
+    frame: Cell<Option<Request>>,
+    no_frame: Cell<Option<Request>>,
+    visibility: Cell<Option<Request>>,
+    painted: Cell<Option<Request>>,
+    alarm: Cell<Option<Request>>,
+    alarm_at: Cell<Millis>,
+}
+
+impl Driver {
+    /// Takes charge of `queue`.
+    pub fn new(mut queue: Queue) -> Self {
+        Self {
+            framed: queue.budget().is_some(),
+            queue: RefCell::new(queue),
+            pauses_when_hidden: Cell::new(false),
+            cadence: Cell::default(),
+            clock: RefCell::default(),
+            turn_requested: Cell::new(false),
+            frame: Cell::new(None),
+            no_frame: Cell::new(None),
+            visibility: Cell::new(None),
+            painted: Cell::new(None),
+            alarm: Cell::new(None),
+            alarm_at: Cell::new(NEVER),
+        }
+    }
+
+    /// The queue. After changing it, [`arm`](Self::arm).
+    #[inline(always)]
+    pub fn queue(&self) -> RefMut<'_, Queue> {
+        self.queue.borrow_mut()
+    }
+
+    /// The next thing to do.
+    #[inline(always)]
+    pub fn poll(&self) -> Option<Step> {
+        let mut queue = self.queue();
+        if !queue.needs_time() {
+            return queue.poll(0.0);
+        }
+        let mut clock = self.clock.borrow_mut();
+        let step = queue.poll(clock.get_or_init(global::clock).now());
+        if step.is_none() {
+            clock.take();
+        }
+        step
+    }
+
+    /// Gives a task up, and says whether it lingers.
+    pub fn abandon(&self, id: TaskId) -> bool {
+        let mut queue = self.queue();
+        let lingers = queue.would_linger(id);
+        queue.abandon(id, if lingers { global::now() } else { 0.0 });
+        lingers
+    }
+
+    /// Whether [`arm`](Self::arm) has anything to do.
+    pub fn needs_arming(&self) -> bool {
+        let demand = self.queue().demand();
+        self.turn_is_stale(demand) || self.alarm_is_stale(demand)
+    }
+
+    /// Asks for what the queue needs, and withdraws what it no longer does.
+    ///
+    /// Returns whether the application is now to be asked for a manual frame.
+    ///
+    /// # Errors
+    /// What the application's frame source threw. Timers stand in for it.
+    pub fn arm(&self, callback: &Function, frames: Frames) -> Result<bool, JsValue> {
+        let demand = self.queue().demand();
+        if self.alarm_is_stale(demand) {
+            self.alarm_at.set(demand.at);
+            let set = || Request::timer(&tagged(callback, ALARM), demand.at - global::now());
+            self.alarm.set((demand.at < NEVER).then(set));
+        }
+        if !self.turn_is_stale(demand) {
+            return Ok(false);
+        }
+        if !demand.turn {
+            self.interrupt();
+            return Ok(false);
+        }
+        self.turn_requested.set(true);
+        match frames {
+            _ if !self.framed => global::soon(callback),
+            Frames::Manual => return Ok(true),
+            Frames::Global => drop(self.request_turn(callback, global::frame_source(), false)),
+            Frames::Own(source) => self.request_turn(callback, Some(source), true)?,
+        }
+        Ok(false)
+    }
+
+    /// Takes note of a call to the callback, and opens a slice if it brings one.
+    pub fn wake(&self, callback: &Function, cause: f64) {
+        if cause == ALARM {
+            self.alarm_at.set(NEVER);
+            return self.alarm.set(None);
+        }
+        if !self.framed {
+            return self.turn_requested.set(false);
+        }
+        self.painted.set(None);
+        if cause != PAINTED {
+            self.withdraw_turn();
+            let hidden = global::is_hidden();
+            if cause == VISIBILITY || (hidden && self.pauses_when_hidden.get()) {
+                return self.interrupt();
+            }
+            let (now, in_frame) = (global::now(), cause != NO_FRAME);
+            self.cadence.set(self.cadence.get().after_turn(now, hidden, in_frame));
+            if in_frame && self.queue().budget().is_some_and(|budget| budget.frame(now, cause)) {
+                return self.painted.set(Some(Request::timer(&tagged(callback, PAINTED), 0.0)));
+            }
+        }
+        self.queue().begin(global::now(), None);
+    }
+
+    /// Opens a slice now, in place of the one that was asked for.
+    pub fn tick(&self, length: Option<Millis>) {
+        self.interrupt();
+        self.queue().begin(global::now(), length);
+    }
+
+    /// Withdraws the request for a turn, so that the next [`arm`](Self::arm) starts afresh.
+    pub fn interrupt(&self) {
+        self.withdraw_turn();
+        self.painted.set(None);
+        if let Some(budget) = self.queue().budget() {
+            budget.interrupt();
+        }
+    }
+
+    fn withdraw_turn(&self) {
+        self.turn_requested.set(false);
+        self.no_frame.set(None);
+        self.visibility.set(None);
+        self.frame.set(None);
+    }
+
+    fn request_turn(
+        &self,
+        callback: &Function,
+        source: Option<FrameSource>,
+        own_frames: bool,
+    ) -> Result<(), JsValue> {
+        self.visibility.set(Request::visibility(tagged(callback, VISIBILITY)));
+        let hidden = global::is_hidden();
+        if hidden && self.pauses_when_hidden.get() {
+            return Ok(());
+        }
+        let frame = source.map(|source| Request::frame(source, callback)).transpose();
+        let around = Surroundings { hidden, has_frames: matches!(frame, Ok(Some(_))), own_frames };
+        let patience = self.cadence.get().patience(global::now(), around);
+        let no_frame = tagged(callback, NO_FRAME);
+        let message = (patience == 0.0).then(|| Request::message(&no_frame)).flatten();
+        let timer = || (patience < NEVER).then(|| Request::timer(&no_frame, patience));
+        self.no_frame.set(message.or_else(timer));
+        self.frame.set(frame?);
+        Ok(())
+    }
+
+    /// A microtask cannot be withdrawn, so only a request for a frame can be one too many.
+    fn turn_is_stale(&self, demand: Demand) -> bool {
+        demand.turn != self.turn_requested.get() && (demand.turn || self.framed)
+    }
+
+    /// An alarm that is too early is left to ring: with timeouts, every task would move it.
+    fn alarm_is_stale(&self, demand: Demand) -> bool {
+        let set_for = self.alarm_at.get();
+        demand.at < set_for || (set_for < NEVER && self.queue().is_empty())
+    }
+}
+
+fn tagged(callback: &Function, cause: f64) -> Function {
+    callback.bind1(&JsValue::UNDEFINED, &JsValue::from(cause)).unchecked_into()
+}

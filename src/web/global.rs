@@ -1,0 +1,81 @@
+//! The global scope of a window, a worker or Node, which web-sys has no one type for.
+//!
+//! Its members are looked up when they are used, so fake timers work whenever they are installed.
+
+use js_sys::{Function, Promise};
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Performance};
+
+use crate::engine::Millis;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Anything with `requestAnimationFrame` and `cancelAnimationFrame`, such as an `XRSession`.
+    #[derive(Clone)]
+    pub type FrameSource;
+
+    #[wasm_bindgen(method, catch, js_name = requestAnimationFrame)]
+    pub(super) fn request(this: &FrameSource, callback: &Function) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = cancelAnimationFrame)]
+    pub(super) fn cancel(this: &FrameSource, handle: &JsValue) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, getter, js_name = requestAnimationFrame)]
+    fn request_method(this: &FrameSource) -> Option<Function>;
+
+    #[wasm_bindgen(extends = FrameSource)]
+    type Scope;
+
+    #[wasm_bindgen(thread_local_v2, js_name = globalThis)]
+    static SCOPE: Scope;
+
+    #[wasm_bindgen(method, getter)]
+    fn document(this: &Scope) -> Option<Document>;
+
+    #[wasm_bindgen(method, getter)]
+    fn performance(this: &Scope) -> Performance;
+
+    // The handle is a number in browsers and an object in Node.
+    #[wasm_bindgen(js_name = setTimeout)]
+    pub(super) fn set_timeout(callback: &Function, delay: Millis) -> JsValue;
+
+    #[wasm_bindgen(js_name = clearTimeout)]
+    pub(super) fn clear_timeout(handle: &JsValue);
+
+    type Resolved;
+
+    // js-sys's `then` takes only a Rust closure.
+    #[wasm_bindgen(method)]
+    fn then(this: &Resolved, callback: &Function);
+}
+
+/// Calls back in a microtask. `queueMicrotask` is several times slower, and fake timers stop it.
+pub(super) fn soon(callback: &Function) {
+    Promise::resolve(&JsValue::UNDEFINED).unchecked_ref::<Resolved>().then(callback);
+}
+
+pub(super) fn frame_source() -> Option<FrameSource> {
+    SCOPE.with(|scope| scope.request_method().map(|_| FrameSource::clone(scope)))
+}
+
+pub(super) fn document() -> Option<Document> {
+    SCOPE.with(Scope::document)
+}
+
+pub(super) fn is_hidden() -> bool {
+    document().is_some_and(|document| document.hidden())
+}
+
+pub(super) fn clock() -> Performance {
+    SCOPE.with(Scope::performance)
+}
+
+/// The time on the clock that queues run by.
+pub fn now() -> Millis {
+    clock().now()
+}
+
+/// A seed that differs from page to page.
+pub fn random_seed() -> u64 {
+    js_sys::Math::random().to_bits()
+}

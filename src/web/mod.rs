@@ -1,0 +1,8 @@
+//! Connects the engine to frames, timers and visibility. It decides nothing.
+
+mod driver;
+mod global;
+mod request;
+
+pub use driver::{Driver, Frames};
+pub use global::{FrameSource, now, random_seed};
