@@ -1,0 +1,37 @@
+/** Copies the numbers that both languages must agree on out of the Rust source. */
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../run.mjs';
+import { generate } from './generated.mjs';
+
+/** The shared enums and constants of each file. */
+const SHARED = {
+  'bindings/mod.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'EMPTY'],
+  'bindings/engine.rs': ['Stat'],
+  'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
+  'engine/queue/lifecycle.rs': ['Refusal'],
+  'engine/retry.rs': ['Jitter'],
+  'engine/step.rs': ['StepKind'],
+};
+
+/**
+ * An enum with explicit discriminants reads the same in both languages, as does an integer.
+ * @param {string} rust
+ * @param {string} name
+ */
+function translate(rust, name) {
+  const variants = new RegExp(`enum ${name} (\\{[^}]*\\})`).exec(rust)?.[1];
+  if (variants) return `export const enum ${name} ${variants}`;
+  const value = new RegExp(`const ${name}: \\w+ = (-?[\\d_]+);`).exec(rust)?.[1];
+  if (value) return `export const ${name} = ${value};`;
+  throw new Error(`${name} is not where the build expects it, or is not an enum or an integer`);
+}
+
+export function writeConstants() {
+  const declarations = Object.entries(SHARED).flatMap(([file, names]) => {
+    const rust = readFileSync(join(root, 'src', file), 'utf8');
+    return names.map((name) => translate(rust, name));
+  });
+  generate('constants.ts', declarations.join('\n'));
+}

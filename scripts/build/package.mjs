@@ -1,0 +1,40 @@
+/** Bundles the entry points, and writes their declarations. */
+
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { root, run } from '../run.mjs';
+import { generate } from './generated.mjs';
+
+/** @type {import('esbuild').BuildOptions} */
+const common = {
+  absWorkingDir: join(root, 'src/js'),
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  // Inlines the constants.
+  minifySyntax: true,
+};
+
+/**
+ * Gives internal members short names. They keep their underscore, so that they cannot meet the
+ * fields of an application's subclass.
+ * @param {import('esbuild').BuildOptions} options
+ */
+async function bundle(options) {
+  const mangling = { ...common, ...options, mangleProps: /^_[a-z]/ };
+  const { mangleCache = {} } = await build({ ...mangling, write: false, mangleCache: {} });
+  for (const [name, short] of Object.entries(mangleCache)) mangleCache[name] = `_${short}`;
+  return build({ ...mangling, mangleCache });
+}
+
+export async function buildPackage() {
+  const entryPoints = ['worker/function-worker.ts'];
+  const worker = await bundle({ entryPoints, minify: true, write: false });
+  const source = JSON.stringify(worker.outputFiles?.[0].text);
+  generate('function-worker.ts', `export const FUNCTION_WORKER_SOURCE: string = ${source};`);
+
+  const outdir = join(root, 'dist');
+  await bundle({ entryPoints: { index: 'index.ts' }, outdir, inject: ['wasm/text-decoder.ts'] });
+  await bundle({ entryPoints: { worker: 'worker/index.ts' }, outdir });
+  run('tsc', ['--project', 'src/js']);
+}

@@ -1,0 +1,212 @@
+import { NONE } from '../generated/constants.js';
+import { MapWindow } from '../generated/engine.js';
+import type { Queue } from '../queue/queue.js';
+import { guard, report } from '../report.js';
+import { cancelAll } from '../task/cancel.js';
+import { catchUp, link } from '../task/links.js';
+import type { TaskPriority } from '../task/names.js';
+import { type Terms, toTerms } from '../task/options.js';
+import { announce, fix } from '../task/settle.js';
+import { State } from '../task/state.js';
+import { Task } from '../task/task.js';
+import { Item, type ItemOwner } from './item.js';
+import type { MapTerms, Source } from './options.js';
+
+/** A `map` as it was asked for. */
+export interface Plan<I> {
+  _queue: Queue;
+  _source: Source<I>;
+  _action: unknown;
+  _priority: TaskPriority;
+  _terms: MapTerms<I>;
+}
+
+/** A `map` under way: it turns the source into tasks as the engine's window makes room. */
+export class Mapping<I> implements ItemOwner<I> {
+  /**
+   * Stands for the whole map, to its signal, its parent and `terminate`. It is never enrolled.
+   * It is fixed as done, failed or cancelled when there will be no more items.
+   */
+  readonly _whole: Task;
+  private readonly _window: MapWindow;
+  private readonly _seats: (Item<I> | undefined)[] = [];
+  /** Items that were next to be handed on when the map stopped, last first. */
+  private _leftovers: Item<I>[] = [];
+  private readonly _itemTerms: Terms | undefined;
+  private readonly _isAsync: boolean;
+  private _iterator: Iterator<I> | AsyncIterator<I> | undefined;
+  private _exhausted = false;
+  private _pulling = false;
+  private _pulled = 0;
+  private _done = 0;
+  private _failed = 0;
+
+  constructor(
+    private readonly _plan: Plan<I>,
+    ordered: boolean,
+    /** Whether the map carries on past an item that fails. */
+    private readonly _tolerant: boolean,
+    /** Called when there may be something to `take`, or the map has ended. */
+    private readonly _onChange: () => void,
+  ) {
+    const { _queue: queue, _source: source, _terms: terms } = _plan;
+    const { signal, ordered: _, buffer, each, onProgress: __, ...itemTerms } = terms;
+    this._itemTerms = Object.keys(itemTerms).length ? itemTerms : undefined;
+    this._isAsync = Symbol.asyncIterator in Object(source);
+    const priority = queue._priorityFor(_plan._priority, terms);
+    const eager = !!(each ?? terms.delay) || queue._looksAhead(priority, this._isAsync);
+    this._window = new MapWindow(queue._engine, ordered, buffer, eager);
+    this._whole = new Task(priority, () => {}).on('abort', () => this._windDown());
+    link(this._whole, { signal, parent: terms.parent, priority: terms.priority });
+    queue._maps.add(this._whole);
+  }
+
+  _start(): void {
+    catchUp(this._whole, this._plan._terms);
+    this._fill();
+    this._onChange();
+  }
+
+  /** The next settled item to hand on. */
+  _take(): Item<I> | undefined {
+    if (this._whole._isSettled()) return this._leftovers.pop();
+    const item = this._unseat();
+    if (item) this._fill();
+    return item;
+  }
+
+  /** The results are no longer wanted. */
+  _leave(): void {
+    this._whole.abort();
+    for (const item of this._leftovers.splice(0)) this._discard(item);
+  }
+
+  _discard(item: Task): void {
+    if (item._state === State.Done) guard(item._extras?._terms?.discard, item._value);
+  }
+
+  _itemStarted(): void {
+    if (this._whole._isSettled()) return;
+    this._window.start();
+    this._fill();
+  }
+
+  _itemSettled(item: Item<I>): boolean {
+    if (this._whole._isSettled()) return false;
+    const succeeded = item._state === State.Done;
+    if (!item._started) this._window.start();
+    item._started = true;
+    if (succeeded) this._done++;
+    else this._failed++;
+    if (succeeded || this._tolerant) this._window.settle(item._seat);
+    this._reportProgress();
+    if (succeeded || this._tolerant) this._fill();
+    else this._end(item._state, item._outcome());
+    this._onChange();
+    return true;
+  }
+
+  private _unseat(): Item<I> | undefined {
+    const seat = this._window.take();
+    if (seat === NONE) return undefined;
+    const item = this._seats[seat];
+    this._seats[seat] = undefined;
+    return item;
+  }
+
+  private _fill(): void {
+    if (this._pulling || this._whole._isSettled()) return;
+    this._pulling = true;
+    try {
+      while (!this._exhausted && !this._whole._isSettled() && this._window.has_room()) {
+        const next = (this._iterator ??= this._open()).next();
+        if (this._isAsync) return this._awaitItem(next);
+        this._accept(next as IteratorResult<I>);
+      }
+    } catch (error) {
+      this._sourceFailed(error);
+    }
+    this._pulling = false;
+    if (this._exhausted && !this._whole._isSettled() && this._window.is_empty())
+      this._end(State.Done);
+  }
+
+  private _open(): Iterator<I> | AsyncIterator<I> {
+    const source = this._plan._source as Iterable<I> & AsyncIterable<I>;
+    return this._isAsync ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
+  }
+
+  private _awaitItem(next: IteratorResult<I> | Promise<IteratorResult<I>>): void {
+    Promise.resolve(next)
+      .then((result) => this._accept(result))
+      .then(undefined, (error: unknown) => this._sourceFailed(error))
+      .then(() => {
+        this._pulling = false;
+        this._fill();
+        this._onChange();
+      }, report);
+  }
+
+  private _accept({ done, value: input }: IteratorResult<I>): void {
+    if (done) this._exhausted = true;
+    if (done || this._whole._isSettled()) return;
+    const { _queue: queue, _action: action, _priority: priority, _terms: terms } = this._plan;
+    const seat = this._window.seat();
+    const item = new Item(terms.priority ?? priority, action, this, input, this._pulled++, seat);
+    this._seats[seat] = item;
+    try {
+      const own = terms.each && toTerms(terms.each(input));
+      if (!item._isSettled())
+        queue._submit(item, own ? { ...this._itemTerms, ...own } : this._itemTerms);
+    } catch (error) {
+      if (item._isSettled()) return report(error);
+      fix(item, State.Failed, error);
+      announce(item);
+    }
+  }
+
+  private _sourceFailed(error: unknown): void {
+    this._exhausted = true;
+    this._end(State.Failed, error);
+    this._onChange();
+  }
+
+  private _reportProgress(): void {
+    const { onProgress } = this._plan._terms;
+    if (!onProgress) return;
+    const { length, size } = this._plan._source as { length?: number; size?: number };
+    const total = this._exhausted ? this._pulled : (length ?? size);
+    guard(onProgress, { done: this._done, failed: this._failed, total });
+  }
+
+  private _end(state: State, value?: unknown): void {
+    if (this._whole._isSettled()) {
+      if (state === State.Failed && value !== this._whole._value) report(value);
+      return;
+    }
+    fix(this._whole, state, value);
+    if (state !== State.Aborted) this._windDown();
+    // Whoever reads the results is told of a failure.
+    announce(this._whole.on('error', () => {}));
+  }
+
+  private _windDown(): void {
+    const { _whole: whole, _seats: seats } = this;
+    this._plan._queue._maps.delete(whole);
+    for (let item; (item = this._unseat());) this._leftovers.push(item);
+    this._leftovers.reverse();
+    this._window.free();
+    const rest = seats.splice(0);
+    cancelAll(rest, whole._state === State.Aborted ? whole._value : undefined);
+    for (const item of rest) if (item) this._discard(item);
+    if (!this._exhausted) this._closeSource();
+    if (whole._state !== State.Done) this._onChange();
+  }
+
+  private _closeSource(): void {
+    // In a microtask, because a generator that cancels its own map cannot be closed as it runs.
+    Promise.resolve()
+      .then(() => (this._iterator ?? this._open()).return?.())
+      .then(undefined, report);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Engine } from './generated/engine.js';
+
+/** Gives each partition name a number for the engine, and reuses those of partitions that are empty. */
+export class Partitions {
+  private readonly _numbers = new Map<string, number>();
+  private readonly _free: number[] = [];
+  /** Sweeping when the names have doubled costs O(1) a name. */
+  private _sweepAt = 0;
+
+  constructor(
+    private readonly _engine: Engine,
+    concurrency: number,
+  ) {
+    _engine.set_partition_concurrency(concurrency);
+  }
+
+  _numberOf(name: string): number {
+    let number = this._numbers.get(name);
+    if (number === undefined) {
+      if (this._numbers.size >= this._sweepAt) this._sweep();
+      number = this._free.pop() ?? this._numbers.size;
+      this._numbers.set(name, number);
+    }
+    return number;
+  }
+
+  private _sweep(): void {
+    for (const [name, number] of this._numbers) {
+      if (this._engine.uses_partition(number)) continue;
+      this._numbers.delete(name);
+      this._free.push(number);
+    }
+    this._sweepAt = 2 * this._numbers.size + 64;
+  }
+}

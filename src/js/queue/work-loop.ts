@@ -1,0 +1,113 @@
+import { emit, Emitter, type Listeners } from '../emitter.js';
+import {
+  EMPTY,
+  NEEDS_ARMING,
+  NONE,
+  STEP_KIND_BITS,
+  type StepKind,
+} from '../generated/constants.js';
+import type { Engine } from '../generated/engine.js';
+import { QUEUE_EVENTS, type QueueEvents } from './events.js';
+
+/**
+ * The part of a queue that polls its engine, and has it woken again.
+ *
+ * The engine only hands out numbers. The application's code is run from here, with no wasm frame
+ * on the stack, so it may throw or change the queue at will.
+ */
+export abstract class WorkLoop extends Emitter<QueueEvents> {
+  /** @internal */ readonly _engine: Engine;
+  /** @internal */ _listeners: Listeners | undefined = undefined;
+  /** @internal Whether anything has been enrolled since the queue was last idle. */
+  _busy = false;
+  /** @internal */ protected _working = false;
+  /** @internal The loop will go on in a microtask. */ protected _suspended = false;
+  /** @internal */ private _idleWaiters: (() => void)[] = [];
+
+  /** @internal */
+  protected readonly _wake = (cause?: number): void => {
+    this._engine.wake(this._wake, cause ?? NaN);
+    this._work();
+  };
+
+  /** @internal */
+  private readonly _goOn = (): void => this._work();
+
+  /** @internal */
+  constructor(engine: Engine) {
+    super();
+    this._engine = engine;
+  }
+
+  /** Resolves when nothing waits or runs. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => (this._busy ? this._idleWaiters.push(resolve) : resolve()));
+  }
+
+  /** @internal */
+  protected abstract _perform(kind: StepKind, subject: number): void;
+
+  /** @internal */
+  _work(): void {
+    if (this._working) return;
+    this._working = true;
+    this._suspended = false;
+    try {
+      this._drain();
+    } finally {
+      this._working = false;
+      this._reconcile();
+    }
+  }
+
+  /** @internal Ends the loop if it is running, and takes it up again in a microtask. */
+  _workSoon(): void {
+    if (this._suspended) return;
+    this._suspended = true;
+    void Promise.resolve().then(this._goOn);
+  }
+
+  /** @internal Follows every change to the engine. The loop does it once, when it ends. */
+  _reconcile(): void {
+    if (!this._working && !this._suspended) this._settleUp();
+  }
+
+  /** @internal */
+  protected _drain(): void {
+    const engine = this._engine;
+    for (let step; !this._suspended && (step = engine.poll()) !== NONE;) {
+      this._perform(step & ((1 << STEP_KIND_BITS) - 1), step >> STEP_KIND_BITS);
+    }
+  }
+
+  /** @internal */
+  protected _settleUp(): void {
+    const condition = this._engine.condition();
+    if (condition & NEEDS_ARMING) this._arm();
+    if (condition & EMPTY && this._busy && !this._hasWorkElsewhere()) {
+      this._busy = false;
+      for (const resolve of this._idleWaiters.splice(0)) resolve();
+      emit(this._listeners, 'idle');
+    }
+  }
+
+  /** @internal */
+  protected _arm(): void {
+    this._engine.arm(this._wake, false);
+  }
+
+  /** @internal */
+  protected _hasWorkElsewhere(): boolean {
+    return false;
+  }
+
+  /** @internal */
+  _listenerTable(): Listeners {
+    return (this._listeners ??= new Map());
+  }
+
+  /** @internal */
+  _eventNames(): string[] {
+    return QUEUE_EVENTS;
+  }
+}

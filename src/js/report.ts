@@ -1,0 +1,17 @@
+/** Surfaces a failure that has no one else to go to, without stopping anything. */
+export function report(error: unknown): void {
+  // Node has no `reportError`, and throwing there would end the process.
+  (globalThis.reportError ?? console.error)(error);
+}
+
+/** Calls the application's code from a place that has to carry on. */
+export function guard<Args extends unknown[]>(
+  callback: ((...args: Args) => unknown) | undefined,
+  ...args: Args
+): void {
+  try {
+    callback?.(...args);
+  } catch (error) {
+    report(error);
+  }
+}

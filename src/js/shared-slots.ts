@@ -1,0 +1,67 @@
+import type { BaseQueue } from './queue/base-queue.js';
+import { report } from './report.js';
+
+/** Each slot is a lock request, and browsers handle thousands of those slowly. */
+export const MAX_SHARED_SLOTS = 1024;
+
+/**
+ * Leases slots for the engine from the Web Locks API: slot n of a name is one lock. The browser
+ * frees the locks of a tab that closes, and serves those who wait in turn.
+ */
+export class SharedSlots {
+  /** What withdraws the request for each slot that has been asked for. */
+  private readonly _requested = new Map<number, AbortController>();
+  /** What gives up each slot that is held. Which task uses which does not matter. */
+  private readonly _held = new Map<number, () => void>();
+
+  constructor(
+    private readonly _queue: BaseQueue,
+    private readonly _name: string,
+  ) {
+    if (!globalThis.navigator?.locks) {
+      throw new TypeError('shared needs the Web Locks API, which only secure (https) pages have');
+    }
+    _queue._engine.share_slots();
+  }
+
+  _reconcile(concurrency: number): void {
+    const engine = this._queue._engine;
+    let spent = engine.take_spent_leases();
+    for (const [slot, release] of this._held) {
+      if (spent-- === 0) break;
+      this._held.delete(slot);
+      release();
+    }
+    const wanted = engine.wants_lease() ? concurrency : 0;
+    for (const [slot, request] of this._requested) {
+      if (slot < wanted) continue;
+      this._requested.delete(slot);
+      request.abort();
+    }
+    // Any slot may be the next to come free, so wait for them all.
+    for (let slot = 0; slot < wanted; slot++) {
+      if (!this._held.has(slot) && !this._requested.has(slot)) this._request(slot);
+    }
+  }
+
+  private _request(slot: number): void {
+    const request = new AbortController();
+    const { signal } = request;
+    this._requested.set(slot, request);
+    const hold = (release: () => void) => {
+      if (signal.aborted) return release();
+      this._requested.delete(slot);
+      this._held.set(slot, release);
+      this._queue._engine.add_lease();
+      this._queue._work();
+    };
+    navigator.locks
+      .request(`framelane:${slot}:${this._name}`, { signal }, () => new Promise<void>(hold))
+      .catch((error: unknown) => {
+        if (signal.aborted) return;
+        // Locks are denied to this page, so its tasks could only wait for ever.
+        report(error);
+        this._queue.terminateAll();
+      });
+  }
+}

@@ -1,0 +1,74 @@
+import { priorities } from './queue/priorities.js';
+import type { TaskPriority } from './task/names.js';
+import * as is from './validate.js';
+import { WORKER_POOL_RULES, type WorkerPoolOptions } from './workers/options.js';
+import { WorkerPool } from './workers/worker-pool.js';
+
+/**
+ * Something that calls back once per frame, as `window` and an `XRSession` do.
+ *
+ * @example
+ * ```ts
+ * import { TaskManager, type FrameSource } from 'framelane';
+ *
+ * const thirtyHertz: FrameSource = {
+ *   requestAnimationFrame: (callback) => +setTimeout(() => callback(performance.now()), 33),
+ *   cancelAnimationFrame: (handle) => clearTimeout(handle),
+ * };
+ * await new TaskManager({ frames: thirtyHertz }).run(() => console.log('in a frame'));
+ * ```
+ */
+export interface FrameSource {
+  requestAnimationFrame(callback: (time: number) => void): number;
+  cancelAnimationFrame(handle: number): void;
+}
+
+/**
+ * How a `TaskManager` shares the thread. Every time is in milliseconds.
+ *
+ * @example
+ * ```ts
+ * import { TaskManager } from 'framelane';
+ *
+ * const manager = new TaskManager({ processLimitTime: 5, priorities: ['near', 'far'] });
+ * await manager.run(() => console.log('drawn'), { priority: 'near' });
+ * ```
+ */
+export interface TaskManagerOptions {
+  /** Most time per frame, from the start of the slice. Default 3. `'auto'`: what the frame has to spare. */
+  processLimitTime?: number | 'auto';
+  /** Highest first. Default: the five of `TaskPriority`. */
+  priorities?: TaskPriority[];
+  /** A priority passed over for this long gets one turn in every frame. Default 1000; `Infinity` is strict. */
+  maxWait?: number;
+  /** Default: the global's frames, and timers where none come. An `XRSession` is a `FrameSource`. */
+  frames?: FrameSource | 'manual';
+  /** Default `'run'`: a hidden page gets about the share of the thread that a visible one does. */
+  whenHidden?: 'run' | 'pause';
+  /** Where worker tasks go. Default: a pool for self-contained functions, started on first use. */
+  workers?: WorkerPool<object> | WorkerPoolOptions;
+  /** Shows slices and named tasks in the browser's performance panel. */
+  trace?: boolean;
+}
+
+const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
+
+/** @internal */
+export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
+  processLimitTime: (value, name) => (value === 'auto' ? value : budget(value, name)),
+  priorities,
+  maxWait: is.nonNegative,
+  frames: is.satisfying(
+    '"manual", or have requestAnimationFrame and cancelAnimationFrame',
+    (value) =>
+      value === 'manual' ||
+      value === globalThis ||
+      (is.isObject(value) &&
+        typeof value.requestAnimationFrame === 'function' &&
+        typeof value.cancelAnimationFrame === 'function'),
+  ),
+  whenHidden: is.oneOf('run', 'pause'),
+  workers: (value, name) =>
+    value instanceof WorkerPool ? value : is.checked(value, WORKER_POOL_RULES, [], `${name}.`),
+  trace: is.boolean,
+};

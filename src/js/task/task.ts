@@ -1,0 +1,215 @@
+import { Emitter, type Listeners } from '../emitter.js';
+import { NONE } from '../generated/constants.js';
+import type { Dispatcher } from '../queue/dispatcher.js';
+import * as is from '../validate.js';
+import { cancel } from './cancel.js';
+import { Extras } from './extras.js';
+import { setPriority, setRank } from './family.js';
+import type { TaskPriority, TaskStatus } from './names.js';
+import type { Outcome } from './outcome.js';
+import { abortError } from './reasons.js';
+import { deliver } from './settle.js';
+import { Call, CALL_BITS, State, STATE_BITS, STATUSES } from './state.js';
+
+/**
+ * The events of a task. Exactly one of them happens, once.
+ *
+ * @example
+ * ```ts
+ * import { Task, TaskManager } from 'framelane';
+ *
+ * new TaskManager().enroll(new Task('normal', () => 42)).on('done', (value) => console.log(value));
+ * ```
+ */
+export type TaskEvents<T> = {
+  done: [result: T];
+  error: [error: unknown];
+  abort: [reason: unknown];
+};
+
+/** Declared as a method, so that naming `T` alone does not demand `unknown` parameters. */
+export type Action<T, Args extends unknown[]> = { run(...args: Args): Outcome<T> }['run'];
+
+const EVENTS = ['done', 'error', 'abort'];
+
+/**
+ * One unit of work. It is enrolled once and settles exactly once.
+ *
+ * `uuid`, `promise`, `signal` and the listeners cost nothing until they are used. A failure that
+ * nobody observes goes to `reportError`. A cancellation is never reported as a failure.
+ *
+ * @example
+ * ```ts
+ * import { Task, TaskManager } from 'framelane';
+ *
+ * const task = new TaskManager().enroll(new Task('normal', Math.hypot, 3, 4));
+ * console.log(await task.promise); // 5
+ * ```
+ */
+export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitter<TaskEvents<T>> {
+  /** @internal */ _priority: TaskPriority;
+  /** @internal A function, or the name of a worker's handler. Dropped on settling. */
+  _action: unknown;
+  /** @internal The arguments, as `Call` says; once settled, the result, error or reason. */
+  _value: unknown;
+  /** @internal A `State` and a `Call`. */ _flags: number;
+  /** @internal */ _queue: Dispatcher | undefined;
+  /** @internal The engine's name for the current attempt. */ _id: number;
+  /** @internal */ _extras: Extras | undefined;
+
+  constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
+    super();
+    if (typeof priority !== 'string') is.string(priority, 'priority');
+    if (typeof action !== 'function' && !(priority === 'worker' && typeof action === 'string')) {
+      is.callable(action, 'action');
+    }
+    this._priority = priority;
+    this._action = action;
+    // Most tasks have one argument or none, and then the array is never allocated.
+    this._value = args.length > 1 ? args : args[0];
+    this._flags = args.length > 1 ? Call.Spread : args.length ? Call.Single : Call.Bare;
+    this._queue = undefined;
+    this._id = NONE;
+    this._extras = undefined;
+  }
+
+  /** A random identifier, for logs and maps. */
+  get uuid(): string {
+    // `crypto.randomUUID` exists only in secure contexts.
+    return (this._extend()._uuid ??= 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(
+      /[xy]/g,
+      (digit) =>
+        Math.floor(digit === 'x' ? Math.random() * 16 : 8 + Math.random() * 4).toString(16),
+    ));
+  }
+
+  /** The `name` option that the task was enrolled with. */
+  get name(): string | undefined {
+    return this._extras?._terms?.name;
+  }
+
+  /** Where the task is in its life. */
+  get status(): TaskStatus {
+    return STATUSES[this._state];
+  }
+
+  /** May be changed while the task waits, or runs as a parent. Otherwise a change does nothing. */
+  get priority(): TaskPriority {
+    return this._priority;
+  }
+
+  set priority(priority: TaskPriority) {
+    is.string(priority, 'priority');
+    if (this._isMovable()) setPriority(this, priority);
+  }
+
+  /** Order within the priority, lower first. May be changed when `priority` may. */
+  get rank(): number {
+    return this._extras?._rank ?? 0;
+  }
+
+  set rank(rank: number) {
+    is.anyNumber(rank, 'rank');
+    if (this._isMovable()) setRank(this, rank);
+  }
+
+  /** 1 on the first try. */
+  get attempt(): number {
+    return this._extras?._attempt ?? 1;
+  }
+
+  /** Rejects at once on cancel, with the reason (default: an `AbortError` `DOMException`). */
+  get promise(): Promise<T> {
+    const extras = this._extend();
+    if (!extras._promise) {
+      extras._promise = new Promise((resolve, reject) => {
+        extras._resolve = resolve;
+        extras._reject = reject;
+      });
+      if (this._isSettled()) deliver(this, extras);
+    }
+    return extras._promise as Promise<T>;
+  }
+
+  /** Aborts when the current attempt is cancelled or times out. */
+  get signal(): AbortSignal {
+    const controller = (this._extend()._controller ??= new AbortController());
+    if (this._state === State.Aborted) controller.abort(this._outcome());
+    return controller.signal;
+  }
+
+  /** Cancels the task, wherever it is. Does nothing once it has settled. */
+  abort(reason?: unknown): void {
+    cancel(this, reason);
+  }
+
+  /** @internal */
+  get _state(): State {
+    return this._flags & STATE_BITS;
+  }
+
+  set _state(state: State) {
+    this._flags = (this._flags & CALL_BITS) | state;
+  }
+
+  /** @internal */
+  _isSettled(): boolean {
+    return this._state > State.Running;
+  }
+
+  /** @internal */
+  _extend(): Extras {
+    return (this._extras ??= new Extras());
+  }
+
+  /** @internal The result, error or reason. A default reason is slow to make, so it waits for this. */
+  _outcome(): unknown {
+    if (this._state === State.Aborted && this._value === undefined) this._value = abortError();
+    return this._value;
+  }
+
+  /** @internal Marks the start of an attempt. */
+  _begin(): void {
+    this._state = State.Running;
+    const extras = this._extras;
+    if (extras?._retrying) {
+      extras._retrying = false;
+      extras._attempt++;
+      if (extras._controller?.signal.aborted) extras._controller = undefined;
+    }
+  }
+
+  /** @internal Calls the action on this thread. */
+  _invoke(): unknown {
+    const action = this._action as (...args: unknown[]) => unknown;
+    const call: Call = this._flags & CALL_BITS;
+    if (call === Call.Bare) return action();
+    if (call === Call.Single) return action(this._value);
+    return call === Call.WithTask ? action(this) : action(...(this._value as unknown[]));
+  }
+
+  /** @internal What a worker is to call the action with. */
+  _arguments(): unknown[] {
+    const call: Call = this._flags & CALL_BITS;
+    if (call === Call.Spread) return this._value as unknown[];
+    return call === Call.Single ? [this._value] : [];
+  }
+
+  /** @internal For tasks that belong to something. Returns whether that observes a failure. */
+  _onSettled?(): boolean;
+
+  /** @internal */
+  _listenerTable(): Listeners {
+    return (this._extend()._listeners ??= new Map());
+  }
+
+  /** @internal */
+  _eventNames(): string[] {
+    return EVENTS;
+  }
+
+  /** @internal */
+  private _isMovable(): boolean {
+    return this._state === State.Waiting || (!this._isSettled() && !!this._extras?._children);
+  }
+}

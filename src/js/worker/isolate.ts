@@ -1,0 +1,21 @@
+/**
+ * A copy that shares nothing with `value`, or an error if it cannot be cloned.
+ *
+ * One message keeps the identity of objects, so without this, the calls of a batch would see each
+ * other's changes to an argument, and results that are one object would all show its last state.
+ */
+export function isolate<T>(value: T): T {
+  if (isPrimitive(value)) return value;
+  // Flat data is by far the most common, and `structuredClone` takes microseconds.
+  if (Array.isArray(value) && value.every(isPrimitive)) return value.slice() as T;
+  if (Object.getPrototypeOf(value) === Object.prototype) {
+    const copy = { ...value };
+    if (Object.values(copy as object).every(isPrimitive)) return copy;
+  }
+  return structuredClone(value);
+}
+
+function isPrimitive(value: unknown): boolean {
+  const type = typeof value;
+  return value === null || (type !== 'object' && type !== 'function' && type !== 'symbol');
+}

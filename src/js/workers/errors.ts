@@ -1,0 +1,48 @@
+/** Cloning an error loses its name, its own fields and, in WebKit, its cause. These keep them. */
+
+type Packed =
+  | [kind: 'value', value: unknown]
+  | [kind: 'list', items: Packed[]]
+  | [kind: 'error' | 'dom', fields: Record<string, Packed>];
+
+/** Deep enough for any real chain of causes, and an end to a circular one. */
+const DEPTH = 8;
+
+const BUILT_IN = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+
+/** Returns something that can always be cloned. */
+export function pack(thrown: unknown, depth = DEPTH): Packed {
+  try {
+    if (Array.isArray(thrown) && depth && thrown.some((item) => item instanceof Error)) {
+      return ['list', thrown.map((item) => pack(item, depth - 1))];
+    }
+    if (!(thrown instanceof Error) || !depth) return ['value', structuredClone(thrown)];
+    const fields: Record<string, Packed> = {};
+    for (const name of ['name', 'message', 'stack', ...Object.getOwnPropertyNames(thrown)]) {
+      fields[name] = pack(thrown[name as keyof Error], depth - 1);
+    }
+    return [thrown instanceof DOMException ? 'dom' : 'error', fields];
+  } catch {
+    return ['value', `[${typeof thrown} that could not be cloned]`];
+  }
+}
+
+export function unpack(packed: unknown): unknown {
+  const [kind, content] = packed as Packed;
+  if (kind === 'value') return content;
+  if (kind === 'list') return content.map(unpack);
+  const name = content.name?.[1] as string;
+  const message = content.message?.[1] as string;
+  const BuiltIn = BUILT_IN.find((type) => type.name === name) ?? Error;
+  const error = kind === 'dom' ? new DOMException(message, name) : new BuiltIn(message);
+  for (const [field, value] of Object.entries(content)) {
+    const enumerable = !['name', 'message', 'stack', 'cause'].includes(field);
+    Object.defineProperty(error, field, {
+      value: unpack(value),
+      enumerable,
+      configurable: true,
+      writable: true,
+    });
+  }
+  return error;
+}

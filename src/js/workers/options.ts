@@ -1,0 +1,34 @@
+import { MAX_WORKERS } from '../generated/constants.js';
+import { SLOT_RULES, type SlotOptions } from '../queue/slot-options.js';
+import * as is from '../validate.js';
+
+/**
+ * The workers of a `WorkerPool`.
+ *
+ * @example
+ * ```ts
+ * import { WorkerPool } from 'framelane';
+ *
+ * const pool = new WorkerPool({
+ *   create: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+ *   size: 2,
+ * });
+ * pool.dispose();
+ * ```
+ */
+export interface WorkerPoolOptions extends SlotOptions {
+  /** Makes a worker whose script calls `expose`. Without it, the pool runs only functions. */
+  create?: () => Worker;
+  /** Default: from `navigator.hardwareConcurrency`, leaving a core for the page. */
+  size?: number;
+  /** How long a new worker has to call `expose`. Default 10,000. */
+  startTimeout?: number;
+}
+
+/** @internal */
+export const WORKER_POOL_RULES: is.Rules<WorkerPoolOptions> = {
+  create: is.callable,
+  size: is.countUpTo(MAX_WORKERS),
+  startTimeout: is.positive,
+  ...SLOT_RULES,
+};
