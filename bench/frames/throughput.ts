@@ -1,0 +1,77 @@
+/** Tasks that do nothing but count, so that the cost is the scheduler's own. */
+import { expectCount, pick } from '../harness/check.ts';
+import { range, shuffled } from '../harness/numbers.ts';
+import type { Params, Workload } from '../harness/protocol.ts';
+import { contenders } from './contenders.ts';
+import type { Level } from './scheduling.ts';
+
+export const enroll: Workload = async (contender) => {
+  const queue = await pick(contenders, contender)();
+  let left = 0;
+  let finish: () => void;
+  const action = () => {
+    if (--left === 0) finish();
+  };
+  return {
+    async run({ size }) {
+      left = size;
+      await new Promise<void>((resolve) => {
+        finish = resolve;
+        for (let i = 0; i < size; i++) queue.post(action);
+      });
+      expectCount('tasks run', size - left, size);
+    },
+  };
+};
+
+export const cancel: Workload = async (contender) => {
+  const queue = await pick(contenders, contender)();
+  let order: number[] = [];
+  let ran = 0;
+  const action = () => void ran++;
+  return {
+    prepare({ size }: Params) {
+      if (order.length !== size) order = shuffled(range(size));
+    },
+    async run({ size }) {
+      const handles = new Array<unknown>(size);
+      for (let i = 0; i < size; i++) handles[i] = queue.postCancellable(action, (i % 3) as Level);
+      for (let i = 0; i < size; i++) queue.cancel(handles[order[i]]);
+      // A last task at the lowest priority makes a queue sweep what it only marked as cancelled.
+      await new Promise<void>((resolve) => queue.postCancellable(() => resolve(), 2));
+      expectCount('cancelled tasks that ran', ran, 0);
+    },
+  };
+};
+
+export const promises: Workload = async (contender) => {
+  const queue = await pick(contenders, contender)();
+  let ran = 0;
+  const action = () => ++ran;
+  return {
+    async run({ size }) {
+      ran = 0;
+      // Awaiting every promise would add the same large cost to each contender. Some run the
+      // newest task first, so the last to settle is at one end or the other.
+      const first = queue.run(action);
+      let last = first;
+      for (let i = 1; i < size; i++) last = queue.run(action);
+      expectCount('result of the last task', Math.max(await first, await last), size);
+    },
+  };
+};
+
+export const steps: Workload = async (contender) => {
+  const queue = await pick(contenders, contender)();
+  let [taken, wanted] = [0, 0];
+  function* count() {
+    for (taken = 0; taken < wanted; taken++) yield;
+  }
+  return {
+    async run({ size }) {
+      wanted = size;
+      await queue.iterate(count);
+      expectCount('steps taken', taken, size);
+    },
+  };
+};
