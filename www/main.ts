@@ -6,8 +6,9 @@ import { Camera } from './map/camera.ts';
 import { LABEL_TYPEFACE } from './map/paint.ts';
 import { queueMeters } from './map/queue-meters.ts';
 import { Renderer } from './map/renderer.ts';
-import { ScheduledRunner, UnscheduledRunner } from './map/runners.ts';
+import { ScheduledRunner, UnscheduledRunner, type Runner } from './map/runners.ts';
 import { Tour } from './map/tour.ts';
+import { workerLanes } from './map/worker-lanes.ts';
 import { everyFrame, find, setText } from './shared/dom.ts';
 import { startFrameChart } from './shared/frame-chart.ts';
 import { attachGestures } from './shared/gestures.ts';
@@ -47,9 +48,9 @@ startFrameChart(find('#frames', HTMLCanvasElement), element('worst-frame'));
 // A canvas does not wait for fonts. These letters bring in the Latin subsets that names use.
 await document.fonts.load(`12px ${LABEL_TYPEFACE}`, 'aŁạ');
 
-const atlas = await loadAtlas(ATLAS_FOLDER);
-const scheduled = new ScheduledRunner(atlas);
-const unscheduled = new UnscheduledRunner(atlas);
+const reportChannel = `workers-${Math.random()}`;
+const showWorkers = workerLanes(element('workers'), reportChannel);
+const scheduled = new ScheduledRunner(ATLAS_FOLDER, reportChannel);
 const renderer = new Renderer(map, camera, scheduled, showError);
 
 budget.addEventListener('input', () => {
@@ -57,18 +58,26 @@ budget.addEventListener('input', () => {
   setText(element('budget-reading'), `${budget.value} ms`);
 });
 
-unscheduledSwitch.addEventListener('change', () => {
-  budget.disabled = unscheduledSwitch.checked;
-  renderer.use(unscheduledSwitch.checked ? unscheduled : scheduled);
-});
+// The main thread needs its own copy of the atlas only if it is to do the workers' part.
+let unscheduled: Promise<Runner> | undefined;
 
-const showQueues = queueMeters(element('queues'), [scheduled.manager]);
+async function switchRunner(): Promise<void> {
+  unscheduled ??= loadAtlas(ATLAS_FOLDER).then((atlas) => new UnscheduledRunner(atlas));
+  const alternative = await unscheduled;
+  budget.disabled = unscheduledSwitch.checked;
+  renderer.use(unscheduledSwitch.checked ? alternative : scheduled);
+}
+
+unscheduledSwitch.addEventListener('change', () => void switchRunner().catch(showError));
+
+const showQueues = queueMeters(element('queues'), [scheduled.workers, scheduled.manager]);
 const [drawn, cancelled] = [element('drawn'), element('cancelled')];
 
 everyFrame(() => {
   tour.update();
   renderer.update();
   showQueues();
+  showWorkers();
   map.ariaBusy = String(renderer.busy);
   setText(tourButton, tour.flying ? 'Stop the tour' : 'Take a tour');
   setText(drawn, String(renderer.tally.drawn));
