@@ -13,9 +13,11 @@ setUp({ browsers: false });
 // The type checks read the declarations that a build generates.
 if (!existsSync(join(root, 'dist'))) run('node', ['scripts/build.mjs']);
 
-run('cargo', ['fmt', '--check']);
+run('cargo', ['fmt', '--all', '--check']);
 clippy();
-clippy('--target', WASM_TARGET, '--all-features');
+clippy('--target', WASM_TARGET);
+// Apart, because the tests above link std, which has its own panic handler.
+run('cargo', ['clippy', '--package=framelane-bindings', '--target', WASM_TARGET, '--', '-Dwarnings']);
 run('prettier', ['--check', '.']);
 run('eslint', ['--max-warnings=0']);
 run('tsc', ['--project', 'src/js', '--noEmit']);

@@ -1,7 +1,9 @@
 //! A frame-budgeted priority task scheduler for maps and renderers on the web.
 
-#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
-mod bindings;
+#![no_std]
+
+extern crate alloc;
+
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]

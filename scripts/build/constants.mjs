@@ -7,7 +7,7 @@ import { generate } from './generated.mjs';
 
 /** The shared enums and constants of each file. */
 const SHARED = {
-  'bindings/mod.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'EMPTY'],
+  'bindings/lib.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'EMPTY'],
   'bindings/engine.rs': ['Stat'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/queue/lifecycle.rs': ['Refusal'],

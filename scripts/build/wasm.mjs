@@ -1,7 +1,6 @@
 /** Compiles the engine, and writes its glue and its inlined bytes. */
 
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { root, run } from '../run.mjs';
 import { WASM_TARGET } from '../setup/rust.mjs';
@@ -10,13 +9,9 @@ import { generate, generated } from './generated.mjs';
 export const wasmFile = join(generated, 'engine_bg.wasm');
 
 export function buildWasm() {
-  // Panic locations would otherwise carry the builder's folders into the package.
-  const env = { ...process.env, RUSTFLAGS: `--remap-path-prefix=${homedir()}=~` };
   const target = ['--target', WASM_TARGET, '--target-dir', 'target', '--profile', 'npm'];
-  run('cargo', ['rustc', '--lib', '--crate-type=cdylib', '--features=bindings', ...target], {
-    env,
-  });
-  const compiled = join(root, 'target', WASM_TARGET, 'npm/framelane.wasm');
+  run('cargo', ['build', '--package=framelane-bindings', ...target]);
+  const compiled = join(root, 'target', WASM_TARGET, 'npm/framelane_bindings.wasm');
   run('wasm-bindgen', [compiled, '--target=web', '--out-name=engine', '--out-dir', generated]);
   run('wasm-opt', [
     wasmFile,

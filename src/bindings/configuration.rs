@@ -3,8 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
-use crate::engine::{Limit, Millis, Rate};
-use crate::web;
+use framelane::engine::{Limit, Millis, Rate};
+use framelane::web;
 
 #[wasm_bindgen]
 impl Engine {

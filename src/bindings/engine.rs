@@ -4,8 +4,8 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use super::{EMPTY, NEEDS_ARMING, NONE, STEP_KIND_BITS};
-use crate::engine::{LaneId, Millis, Queue};
-use crate::web::{self, Driver, FrameSource, Frames};
+use framelane::engine::{LaneId, Millis, Queue};
+use framelane::web::{self, Driver, FrameSource, Frames};
 
 /// One queue.
 #[wasm_bindgen]

@@ -4,8 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::NONE;
 use super::engine::Engine;
-use crate::engine::{Jitter, LaneId, Millis, Refusal, Retry, TaskId, Terms};
-use crate::web;
+use framelane::engine::{Jitter, LaneId, Millis, Refusal, Retry, TaskId, Terms};
+use framelane::web;
 
 #[wasm_bindgen]
 impl Engine {

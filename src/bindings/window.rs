@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::NONE;
 use super::engine::Engine;
-use crate::engine::Window;
+use framelane::engine::Window;
 
 /// See [`Window`].
 #[wasm_bindgen]

@@ -5,6 +5,9 @@ use super::{Millis, NEVER};
 /// One frame of the most common display.
 pub const FRAME: Millis = 1000.0 / 60.0;
 
+/// Timers count whole milliseconds.
+const FRAME_TIMER: Millis = 16.0;
+
 /// A visible page can be this slow to paint. Any slower, and its frames have stopped.
 const PATIENCE: Millis = 200.0;
 
@@ -40,7 +43,7 @@ impl Cadence {
         } else if around.has_frames && !self.frames_stopped {
             PATIENCE
         } else {
-            FRAME.floor()
+            FRAME_TIMER
         }
     }
 

@@ -2,6 +2,8 @@
 //!
 //! `std`'s `BinaryHeap` cannot, and tombstones would keep cancelled work in memory.
 
+use alloc::vec::Vec;
+
 use super::grow_to;
 use super::task::{LaneId, TaskId, Tasks};
 

@@ -16,6 +16,8 @@ mod step;
 mod task;
 mod timers;
 
+use alloc::vec::Vec;
+
 pub use cadence::{Cadence, Surroundings};
 pub use gate::{Budget, Limit, Rate, Stats};
 pub use queue::{Demand, Queue, Refusal};

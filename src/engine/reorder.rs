@@ -1,6 +1,6 @@
 //! The window that a `map` moves over its source.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
 use slab::Slab;
 

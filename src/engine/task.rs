@@ -1,6 +1,8 @@
 //! What the engine knows about a task, and where it keeps that.
 
-use std::ops::{Index, IndexMut};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
 
 use slab::Slab;
 

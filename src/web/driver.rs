@@ -1,6 +1,6 @@
 //! A queue, with the requests that get it polled.
 
-use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use core::cell::{Cell, OnceCell, RefCell, RefMut};
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;

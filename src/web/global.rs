@@ -37,7 +37,7 @@ extern "C" {
 
     // The handle is a number in browsers and an object in Node.
     #[wasm_bindgen(js_name = setTimeout)]
-    pub(super) fn set_timeout(callback: &Function, delay: Millis) -> JsValue;
+    pub(super) fn set_timeout(callback: &Function, delay: i32) -> JsValue;
 
     #[wasm_bindgen(js_name = clearTimeout)]
     pub(super) fn clear_timeout(handle: &JsValue);

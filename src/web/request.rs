@@ -9,9 +9,6 @@ use crate::engine::Millis;
 
 const VISIBILITY_CHANGE: &str = "visibilitychange";
 
-/// Timers overflow past this, and fire at once.
-const LONGEST_TIMER: Millis = i32::MAX as Millis;
-
 pub enum Request {
     Frame(FrameSource, JsValue),
     Timer(JsValue),
@@ -27,7 +24,8 @@ impl Request {
 
     pub fn timer(callback: &Function, delay: Millis) -> Self {
         // Timers round down, and one that fires early has only to be set again.
-        Self::Timer(global::set_timeout(callback, delay.ceil().clamp(0.0, LONGEST_TIMER)))
+        // The cast saturates where a timer would overflow.
+        Self::Timer(global::set_timeout(callback, ((delay + 0.999_999) as i32).max(0)))
     }
 
     /// The next turn of the event loop, which unlike a timer is not throttled in a hidden page.

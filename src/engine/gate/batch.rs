@@ -1,5 +1,8 @@
 //! How many calls share a message to a worker.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use crate::engine::{Millis, Terms};
 
 /// A whole message, in the units that calls take of it. It is also the most calls in one.

@@ -1,5 +1,8 @@
 //! The frame budget: how long a slice lasts, and whose turn it is within one.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use crate::engine::headroom::Headroom;
 use crate::engine::lane::Lane;
 use crate::engine::{LaneId, Millis, NEVER};

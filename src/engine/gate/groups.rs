@@ -1,5 +1,7 @@
 //! Tasks that compete for something of their own: a partition, or one particular worker.
 
+use alloc::vec::Vec;
+
 use crate::engine::grow_to;
 use crate::engine::heap::Heap;
 

@@ -1,6 +1,7 @@
 //! Exact rolling windows over the starts of tasks.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
 use crate::engine::{Millis, NEVER};
 

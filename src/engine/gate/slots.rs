@@ -65,7 +65,7 @@ impl Slots {
     /// Takes the number of leases to hand back: those that have served, and those not needed.
     pub fn take_spent_leases(&mut self) -> u32 {
         self.leases.as_mut().map_or(0, |leases| {
-            std::mem::take(&mut leases.to_return) + std::mem::take(&mut leases.unused)
+            core::mem::take(&mut leases.to_return) + core::mem::take(&mut leases.unused)
         })
     }
 }

@@ -1,5 +1,8 @@
 //! Numbered slots that are workers: which one gets a task, and when to start another.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use super::Obstacle;
 use super::batch::{BatchSizes, MESSAGE};
 use crate::engine::{Millis, NEVER, Terms};
@@ -138,7 +141,7 @@ impl Workers {
 
     /// The worker has gone, and its tasks have been accounted for.
     pub fn lose(&mut self, number: u8, now: Millis) {
-        let worker = std::mem::take(&mut self.workers[usize::from(number)]);
+        let worker = core::mem::take(&mut self.workers[usize::from(number)]);
         if worker.life != Life::Proven && !self.failing {
             self.failing = true;
             self.strikes += 1;

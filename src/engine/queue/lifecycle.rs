@@ -1,5 +1,7 @@
 //! What the host tells a queue about its tasks.
 
+use alloc::boxed::Box;
+
 use super::Queue;
 use crate::engine::task::{Node, State};
 use crate::engine::{LaneId, Millis, NEVER, Retry, TaskId, Terms};

@@ -7,6 +7,9 @@ mod dispatch;
 mod lifecycle;
 mod placement;
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use fastrand::Rng;
 
 pub use dispatch::Demand;

@@ -2,6 +2,8 @@
 //!
 //! A method without a comment is the engine's or the driver's method of that name.
 
+#![no_std]
+
 mod configuration;
 mod engine;
 mod tasks;
@@ -9,6 +11,12 @@ mod window;
 
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+/// A handler that ignores its message lets the linker drop every message, and `core::fmt` too.
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
+}
 
 /// Stands for no task, step or seat.
 const NONE: i32 = -1;
