@@ -36,13 +36,17 @@ export async function startDriver(
       if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
     }
   };
-  const forgetExitHook = onExit(killGroup);
+  const removeScratch = () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  const forgetExitHook = onExit(() => {
+    killGroup();
+    removeScratch();
+  });
   const stop = async () => {
     forgetExitHook();
     killGroup();
     if (running()) await once(child, 'exit');
     child.stderr.destroy();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    removeScratch();
   };
 
   try {
