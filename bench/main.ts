@@ -10,6 +10,7 @@ import { openSite } from './harness/site.ts';
 /** Each is a folder: `suite.ts` runs in Node, and `page.ts` in the browser. */
 const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   frames: () => import('./frames/suite.ts'),
+  workers: () => import('./workers/suite.ts'),
 };
 
 const USAGE = `usage: npm run bench -- [suite | suite/case ...] [options]

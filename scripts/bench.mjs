@@ -11,4 +11,9 @@ setUp({ browsers: true });
 if (!args.includes('--no-build')) {
   run(process.execPath, ['scripts/build.mjs'], { stdio: ['inherit', process.stderr, 'inherit'] });
 }
-run(process.execPath, ['--import', 'tsx', 'bench/main.ts', ...forwarded]);
+try {
+  run(process.execPath, ['--import', 'tsx', 'bench/main.ts', ...forwarded]);
+} catch {
+  // It has said what went wrong, and a second stack trace would bury that.
+  process.exitCode = 1;
+}

@@ -1,0 +1,4 @@
+import { expose, transfer } from 'comlink';
+import { handlersMoving } from './handlers.ts';
+
+expose(handlersMoving(transfer));

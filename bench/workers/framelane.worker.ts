@@ -1,0 +1,4 @@
+import { expose, transfer } from 'framelane/worker';
+import { handlersMoving } from './handlers.ts';
+
+expose(handlersMoving(transfer));

@@ -1,0 +1,23 @@
+/** What the page runs and Node judges. */
+import { range, shuffled } from '../harness/numbers.ts';
+
+/** The same for every contender, and on every machine, so that figures can be compared. */
+export const WORKERS = 2;
+
+/** In milliseconds. */
+export const SHORT = 0.01;
+export const LONG = 50;
+
+/** One task in a hundred is long, and nothing but running it shows which. */
+export function mixedDurations(size: number): number[] {
+  return shuffled(range(size).map((index) => (index % 100 === 0 ? LONG : SHORT)));
+}
+
+/** An item of the site's `tiles.json`. */
+export interface TileRecord {
+  /** Its bytes in `tiles.bin`. */
+  start: number;
+  end: number;
+  /** How many it decodes to. */
+  coordinates: number;
+}

@@ -1,0 +1,4 @@
+import { Transfer, worker } from 'workerpool';
+import { handlersMoving } from './handlers.ts';
+
+worker(handlersMoving((value, buffers) => new Transfer(value, buffers)));
