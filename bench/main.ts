@@ -11,6 +11,7 @@ import { openSite } from './harness/site.ts';
 const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   frames: () => import('./frames/suite.ts'),
   workers: () => import('./workers/suite.ts'),
+  pools: () => import('./pools/suite.ts'),
 };
 
 const USAGE = `usage: npm run bench -- [suite | suite/case ...] [options]
