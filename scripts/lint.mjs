@@ -17,7 +17,14 @@ run('cargo', ['fmt', '--all', '--check']);
 clippy();
 clippy('--target', WASM_TARGET);
 // Apart, because the tests above link std, which has its own panic handler.
-run('cargo', ['clippy', '--package=framelane-bindings', '--target', WASM_TARGET, '--', '-Dwarnings']);
+run('cargo', [
+  'clippy',
+  '--package=framelane-bindings',
+  '--target',
+  WASM_TARGET,
+  '--',
+  '-Dwarnings',
+]);
 run('prettier', ['--check', '.']);
 run('eslint', ['--max-warnings=0']);
 run('tsc', ['--project', 'src/js', '--noEmit']);

@@ -16,12 +16,12 @@ const common = {
 };
 
 /**
- * Gives internal members short names. They keep their underscore, so that they cannot meet the
+ * Gives short names to internal members and the engine's methods. They get an underscore, so that they cannot meet the
  * fields of an application's subclass.
  * @param {import('esbuild').BuildOptions} options
  */
 async function bundle(options) {
-  const mangling = { ...common, ...options, mangleProps: /^_[a-z]/ };
+  const mangling = { ...common, ...options, mangleProps: /^_[a-z]|[a-z]_[a-z]/ };
   const { mangleCache = {} } = await build({ ...mangling, write: false, mangleCache: {} });
   for (const [name, short] of Object.entries(mangleCache)) mangleCache[name] = `_${short}`;
   return build({ ...mangling, mangleCache });

@@ -1,5 +1,6 @@
 /** Compiles the engine, and writes its glue and its inlined bytes. */
 
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from '../run.mjs';
@@ -13,13 +14,40 @@ export function buildWasm() {
   run('cargo', ['build', '--package=framelane-bindings', ...target]);
   const compiled = join(root, 'target', WASM_TARGET, 'npm/framelane_bindings.wasm');
   run('wasm-bindgen', [compiled, '--target=web', '--out-name=engine', '--out-dir', generated]);
-  run('wasm-opt', [
-    wasmFile,
-    '-Os',
-    '--strip-producers',
-    '--strip-target-features',
-    '-o',
-    wasmFile,
-  ]);
-  generate('wasm.ts', `export const WASM_BASE64: string = '${readFileSync(wasmFile, 'base64')}';`);
+  renameInGlue(optimize());
+
+  const bytes = readFileSync(wasmFile);
+  const text = `export const WASM_TEXT: string = ${JSON.stringify(toText(bytes))};`;
+  generate('wasm.ts', `${text}\nexport const WASM_LENGTH = ${bytes.length};`);
+}
+
+/** Returns the short names that the imports and exports now have. */
+function optimize() {
+  const passes = ['-Os', '--strip-producers', '--strip-target-features'];
+  const args = [wasmFile, ...passes, '--minify-imports-and-exports-and-modules', '-o', wasmFile];
+  const renames = execFileSync('wasm-opt', args, { encoding: 'utf8' });
+  // Binaryen prints them as lines of `old => new`.
+  return new Map([...renames.matchAll(/(\S+) => (\S+)/g)].map(([, old, short]) => [old, short]));
+}
+
+/** @param {Map<string, string>} names */
+function renameInGlue(names) {
+  const glue = readFileSync(join(generated, 'engine.js'), 'utf8');
+  const exportOrImport = /(?<=\bwasm\.)\w+|\b__wb\w+(?=: )/g;
+  generate(
+    'engine.js',
+    glue
+      .replace(exportOrImport, (name) => names.get(name) ?? name)
+      .replace('"./engine_bg.js"', 'a'),
+  );
+}
+
+/**
+ * The inverse of `fromText` in src/js/wasm/inline.ts, which explains the encoding.
+ * @param {Uint8Array} bytes
+ */
+function toText(bytes) {
+  const spell = (/** @type {number} */ byte) =>
+    ['', '$', '%'][Math.floor(byte / 86)] + String.fromCharCode(40 + (byte % 86));
+  return Array.from(bytes, spell).join('');
 }
