@@ -3,30 +3,40 @@
 import { mercatorX, mercatorY } from '../map/mercator.ts';
 import { decodeTable, DEGREE_STEP, ZOOM_STEP, type Table, type TableName } from './table.ts';
 
-export interface Points {
-  xs: Float64Array;
-  ys: Float64Array;
-}
-
-export interface Outline extends Points {
+export interface Box {
   left: number;
   top: number;
   right: number;
   bottom: number;
 }
 
+/** Consecutive points. They lie close together, so a reader can rule them out by their box. */
+export interface Run extends Box {
+  start: number;
+  end: number;
+}
+
+export interface Points {
+  xs: Float64Array;
+  ys: Float64Array;
+  box: Box;
+  runs: Run[];
+}
+
 export interface Places extends Points {
   /** The number of zeros in the population. */
-  magnitudes: ArrayLike<number>;
-  labelZooms: ArrayLike<number>;
+  magnitudes: Int32Array;
+  labelZooms: Float32Array;
   names: string[];
 }
 
 export interface Atlas {
-  land: Outline[];
-  borders: Outline[];
+  land: Points[];
+  borders: Points[];
   places: Places;
 }
+
+const RUN_LENGTH = 128;
 
 /** `folder` is the URL under which the Vite plugin put the tables. */
 export async function loadAtlas(folder: string): Promise<Atlas> {
@@ -45,23 +55,29 @@ async function fetchTable(folder: string, name: TableName): Promise<Table> {
   return decodeTable(await new Response(inflated).arrayBuffer());
 }
 
-function project(longitudes: ArrayLike<number>, latitudes: ArrayLike<number>): Points {
-  return {
-    xs: new Float64Array(longitudes).map((steps) => mercatorX(steps * DEGREE_STEP)),
-    ys: new Float64Array(latitudes).map((steps) => mercatorY(steps * DEGREE_STEP)),
-  };
+function project(longitudes: Int32Array, latitudes: Int32Array): Points {
+  const xs = new Float64Array(longitudes).map((steps) => mercatorX(steps * DEGREE_STEP));
+  const ys = new Float64Array(latitudes).map((steps) => mercatorY(steps * DEGREE_STEP));
+
+  function run(start: number, end: number): Run {
+    const [left, right] = extent(xs, start, end);
+    const [top, bottom] = extent(ys, start, end);
+    return { start, end, left, top, right, bottom };
+  }
+
+  const runs = [];
+  for (let start = 0; start < xs.length; start += RUN_LENGTH) {
+    runs.push(run(start, Math.min(start + RUN_LENGTH, xs.length)));
+  }
+  return { xs, ys, box: run(0, xs.length), runs };
 }
 
-function toOutlines({ columns: [lengths, longitudes, latitudes] }: Table): Outline[] {
-  const all = project(longitudes, latitudes);
+function toOutlines({ columns: [lengths, longitudes, latitudes] }: Table): Points[] {
   let end = 0;
   return Array.from(lengths, (length) => {
+    const start = end;
     end += length;
-    const xs = all.xs.subarray(end - length, end);
-    const ys = all.ys.subarray(end - length, end);
-    const [left, right] = extent(xs);
-    const [top, bottom] = extent(ys);
-    return { xs, ys, left, top, right, bottom };
+    return project(longitudes.subarray(start, end), latitudes.subarray(start, end));
   });
 }
 
@@ -74,6 +90,12 @@ function toPlaces({ columns: [longitudes, latitudes, magnitudes, zooms], text }:
   };
 }
 
-function extent(values: Float64Array): [least: number, most: number] {
-  return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+function extent(values: Float64Array, start: number, end: number): [least: number, most: number] {
+  let least = Infinity;
+  let most = -Infinity;
+  for (let index = start; index < end; index++) {
+    least = Math.min(least, values[index]);
+    most = Math.max(most, values[index]);
+  }
+  return [least, most];
 }

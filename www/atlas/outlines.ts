@@ -29,7 +29,8 @@ function linesTable(spherical: Line[]): Table {
   const lines = spherical.flatMap(flatten);
   const axis = (index: number) =>
     lines.flatMap((line) => line.map((point) => Math.round(point[index] / DEGREE_STEP)));
-  return { columns: [lines.map((line) => line.length), axis(0), axis(1)], text: '' };
+  const columns = [lines.map((line) => line.length), axis(0), axis(1)];
+  return { columns: columns.map((column) => new Int32Array(column)), text: '' };
 }
 
 /** A line that crosses the antimeridian runs on past the map's edge, and is repeated at the other. */

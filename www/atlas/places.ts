@@ -36,10 +36,10 @@ export function placesTable(): Table {
   const zooms = labelZooms(places);
   return {
     columns: [
-      places.map((place) => Math.round(place.longitude / DEGREE_STEP)),
-      places.map((place) => Math.round(place.latitude / DEGREE_STEP)),
-      places.map((place) => Math.floor(Math.log10(place.population))),
-      places.map((place) => (zooms.get(place) ?? MAX_ZOOM + 1) / ZOOM_STEP),
+      Int32Array.from(places, (place) => Math.round(place.longitude / DEGREE_STEP)),
+      Int32Array.from(places, (place) => Math.round(place.latitude / DEGREE_STEP)),
+      Int32Array.from(places, (place) => Math.floor(Math.log10(place.population))),
+      Int32Array.from(places, (place) => (zooms.get(place) ?? MAX_ZOOM + 1) / ZOOM_STEP),
     ],
     text: places.map((place) => (zooms.has(place) ? place.name : '')).join('\n'),
   };

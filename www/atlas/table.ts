@@ -12,14 +12,14 @@ export const ZOOM_STEP = 0.5;
 export type TableName = 'land' | 'borders' | 'places';
 
 export interface Table {
-  columns: ArrayLike<number>[];
+  columns: Int32Array[];
   text: string;
 }
 
 export function encodeTable({ columns, text }: Table): Blob {
   const differences = columns.flatMap((column) => [
     Int32Array.of(column.length),
-    Int32Array.from(column, (value, index) => value - (index > 0 ? column[index - 1] : 0)),
+    column.map((value, index) => value - (index > 0 ? column[index - 1] : 0)),
   ]);
   return new Blob([Int32Array.of(columns.length), ...differences, text]);
 }

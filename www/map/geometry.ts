@@ -1,6 +1,6 @@
 /** Works out what one cell of one layer shows, in the cell's own pixels. It touches no DOM. */
 
-import type { Atlas, Outline, Points } from '../atlas/load.ts';
+import type { Atlas, Box, Points } from '../atlas/load.ts';
 import { CELL_SIZE, type Cell } from './grid.ts';
 import { zoomAt } from './mercator.ts';
 import { simplify } from './simplify.ts';
@@ -56,56 +56,68 @@ function sidesBeyond(x: number, y: number, reach: number): number {
   return (x < -reach ? 1 : 0) | (x > far ? 2 : 0) | (y < -reach ? 4 : 0) | (y > far ? 8 : 0);
 }
 
+/** The sides of the cell that all of `box` lies beyond. If there is one, the box misses the cell. */
+function missedSides({ scale, column, row }: Cell, box: Box, reach: number): number {
+  const corner = (x: number, y: number) =>
+    sidesBeyond(x * scale - column * CELL_SIZE, y * scale - row * CELL_SIZE, reach);
+  return corner(box.left, box.top) & corner(box.right, box.bottom);
+}
+
 function visitPoints(
-  { scale, column, row }: Cell,
-  { xs, ys }: Points,
+  cell: Cell,
+  { xs, ys, runs }: Points,
   reach: number,
   visit: (index: number, x: number, y: number) => void,
 ): void {
-  for (let index = 0; index < xs.length; index++) {
-    const x = xs[index] * scale - column * CELL_SIZE;
-    const y = ys[index] * scale - row * CELL_SIZE;
-    if (sidesBeyond(x, y, reach) === 0) visit(index, x, y);
+  for (const run of runs) {
+    if (missedSides(cell, run, reach)) continue;
+    for (let index = run.start; index < run.end; index++) {
+      const x = xs[index] * cell.scale - cell.column * CELL_SIZE;
+      const y = ys[index] * cell.scale - cell.row * CELL_SIZE;
+      if (sidesBeyond(x, y, reach) === 0) visit(index, x, y);
+    }
   }
 }
 
-function linesIn(cell: Cell, outlines: Outline[]): Float32Array {
+function linesIn(cell: Cell, outlines: Points[]): Float32Array {
   const lines: number[] = [];
   for (const outline of outlines) {
-    if (!shows(cell, outline)) continue;
+    const { box } = outline;
+    const isSpeck = (box.right - box.left + box.bottom - box.top) * cell.scale < 1;
+    if (isSpeck || missedSides(cell, box, REACH.line)) continue;
     simplify(clip(cell, outline), TOLERANCE, lines);
     lines.push(NaN, NaN);
   }
   return new Float32Array(lines);
 }
 
-function shows({ scale, column, row }: Cell, { left, top, right, bottom }: Outline): boolean {
-  const corner = (x: number, y: number) =>
-    sidesBeyond(x * scale - column * CELL_SIZE, y * scale - row * CELL_SIZE, REACH.line);
-  const isSpeck = (right - left + bottom - top) * scale < 1;
-  return !isSpeck && (corner(left, top) & corner(right, bottom)) === 0;
-}
-
 /**
- * Drops a point when it and both its neighbours lie beyond one side of the cell.
+ * Keeps only the two ends of each stretch of runs that lies beyond one side of the cell.
  * What remains strokes and fills the cell exactly as the whole outline would.
  */
-function clip({ scale, column, row }: Cell, { xs, ys }: Outline): number[] {
+function clip(cell: Cell, { xs, ys, runs }: Points): number[] {
   const line: number[] = [];
-  let beforeLast = 0;
-  let last = 0;
-  for (let index = 0; index < xs.length; index++) {
-    const x = xs[index] * scale - column * CELL_SIZE;
-    const y = ys[index] * scale - row * CELL_SIZE;
-    const sides = sidesBeyond(x, y, REACH.line);
-    if (beforeLast & last & sides) {
-      line[line.length - 2] = x;
-      line[line.length - 1] = y;
-    } else {
-      line.push(x, y);
-      beforeLast = last;
+  const keep = (index: number) =>
+    line.push(
+      xs[index] * cell.scale - cell.column * CELL_SIZE,
+      ys[index] * cell.scale - cell.row * CELL_SIZE,
+    );
+  let sharedSides = 0;
+  for (const run of runs) {
+    const sides = missedSides(cell, run, REACH.line);
+    if (sides & sharedSides) {
+      line.length -= 2;
+      keep(run.end - 1);
+      sharedSides &= sides;
+      continue;
     }
-    last = sides;
+    sharedSides = sides;
+    if (sides) {
+      keep(run.start);
+      keep(run.end - 1);
+    } else {
+      for (let index = run.start; index < run.end; index++) keep(index);
+    }
   }
   return line;
 }
