@@ -13,17 +13,18 @@ const RENDERS = [0, 5];
 
 /** Milliseconds of tasks in a sample: some sixty slices. */
 const WORK = 180;
+const WARM_UP = 30;
 
 export const slices: Case = async (session) => {
   if (!session.wants('framelane')) return undefined;
-  const work = session.quick ? 10 * BUDGET : WORK;
+  const work = session.quick ? WARM_UP : WORK;
   const entries = RENDERS.flatMap((render) =>
     COSTS.map((cost): Entry<SliceParams> => {
       const lasting = (time: number) => ({ size: Math.ceil(time / cost), cost, render });
       return {
         workload: 'slices',
         contender: 'framelane',
-        warmUp: [lasting(2 * BUDGET)],
+        warmUp: [lasting(WARM_UP)],
         params: lasting(work),
       };
     }),
