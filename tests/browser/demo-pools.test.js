@@ -1,0 +1,146 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { By, Key } from 'selenium-webdriver';
+import { build } from 'vite';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { serve } from '../../scripts/browsers/serve.ts';
+import { root } from '../../scripts/run.mjs';
+import { eachBrowser } from './harness.js';
+
+const PATIENCE = { timeout: 30_000 };
+
+let site;
+
+beforeAll(async () => {
+  const outDir = await mkdtemp(join(tmpdir(), 'framelane-pools-'));
+  const www = join(root, 'www');
+  // Only this page is built: it needs none of the map's data.
+  const rolldownOptions = { input: join(www, 'pools/index.html') };
+  await build({
+    root: www,
+    configFile: false,
+    logLevel: 'error',
+    build: { outDir, rolldownOptions },
+  });
+  site = await serve(outDir);
+  return () => rm(outDir, { recursive: true });
+});
+
+afterAll(() => site?.close());
+
+eachBrowser((page) => {
+  const byId = (id) => page.driver.findElement(By.id(id));
+
+  /** Scrolls to a card, which starts it, and returns what it shows now. */
+  const look = (title) =>
+    page.evaluate((title) => {
+      const card = [...document.querySelectorAll('.card')].find(
+        (card) => card.querySelector('h3').textContent === title,
+      );
+      const canvas = card.querySelector('canvas');
+      canvas.scrollIntoView({ block: 'center' });
+      const texts = [...card.querySelectorAll('[data-text]')];
+      return {
+        ...Object.fromEntries(
+          texts.map((text) => [text.dataset.text, parseFloat(text.textContent) || 0]),
+        ),
+        finished: card.ariaBusy === 'false',
+        code: card.querySelector('code').textContent,
+      };
+    }, title);
+
+  async function result(title) {
+    await expect.poll(async () => (await look(title)).finished, PATIENCE).toBe(true);
+    return look(title);
+  }
+
+  beforeEach(async () => {
+    await page.driver.manage().window().setRect({ width: 1280, height: 900 });
+    await page.goto(`${site.url}/pools/`);
+  });
+
+  test('each way of pacing puts its own load on the server', async () => {
+    await byId('failure-rate').sendKeys(Key.HOME);
+    expect(await result('Sequential')).toMatchObject({ peak: 1, served: 40, calls: 40 });
+    expect(await result('All at once')).toMatchObject({ peak: 40, served: 12, calls: 40 });
+    for (const title of ['Sliding window', 'Chunks', 'Priority', 'Rate limit'])
+      expect(await result(title), title).toMatchObject({ peak: 6, served: 40, calls: 40 });
+  });
+
+  test('priority answers the urgent requests before the rest', async () => {
+    await byId('concurrency').sendKeys(Key.HOME);
+    await expect.poll(async () => (await look('Priority')).urgent, PATIENCE).toBeGreaterThan(0);
+    // The last request is urgent, so in plain order all 40 would have been sent by now.
+    expect((await look('Priority')).calls).toBeLessThan(40);
+  });
+
+  test('the rate limit spreads 40 starts over five windows', async () => {
+    expect((await result('Rate limit')).time).toBeGreaterThanOrEqual(2);
+  });
+
+  test('every jitter retries refused calls until all are served, and shows its code', async () => {
+    await byId('failure-rate').sendKeys(Key.HOME);
+    const jitters = { No: 'none', Full: 'full', Equal: 'equal', Decorrelated: 'decorrelated' };
+    for (const [name, jitter] of Object.entries(jitters)) {
+      const { served, calls, code } = await result(`${name} jitter`);
+      expect(served, name).toBe(40);
+      expect(calls, name).toBeGreaterThanOrEqual(40 + 28);
+      expect(code).toContain(`jitter: '${jitter}'`);
+    }
+  });
+
+  test('concurrency above the capacity overloads the server', async () => {
+    await byId('failure-rate').sendKeys(Key.HOME);
+    await byId('concurrency').sendKeys(Key.END);
+    const { peak, served } = await result('Sliding window');
+    expect(peak).toBe(16);
+    expect(served).toBeLessThan(40);
+  });
+
+  test('a higher failure rate loses more requests', async () => {
+    const before = await result('Sliding window');
+    await byId('failure-rate').sendKeys(Key.END);
+    expect((await result('Sliding window')).served).toBeLessThan(before.served);
+  });
+
+  test('running again starts over, meets the same failures and reports no error', async () => {
+    const { served } = await result('Sliding window');
+    const restarted = await page.evaluate(() => {
+      window.errors = [];
+      for (const type of ['error', 'unhandledrejection'])
+        addEventListener(type, () => window.errors.push(type));
+      document.getElementById('again').click();
+      return document.querySelectorAll('.card[aria-busy=true]').length;
+    });
+    expect(restarted).toBe(10);
+    expect(await result('Sliding window')).toMatchObject({ served, calls: 40 });
+    expect(await page.evaluate(() => window.errors)).toEqual([]);
+  });
+
+  test('a timeline paints its calls', async () => {
+    await result('Sliding window');
+    const greenPixels = await page.evaluate(() => {
+      const canvas = document.querySelector('canvas[aria-label^="Sliding window"]');
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xffb5e05e).length;
+    });
+    expect(greenPixels).toBeGreaterThan(500);
+  });
+
+  test('nothing overflows at the width of a phone', async () => {
+    // Desktop windows do not get this narrow, but a frame does.
+    const overflowing = await page.evaluate(async () => {
+      const frame = Object.assign(document.createElement('iframe'), {
+        src: location.href,
+        width: 390,
+        height: 800,
+      });
+      await new Promise((resolve) => (document.body.appendChild(frame).onload = resolve));
+      await frame.contentDocument.fonts.ready;
+      const boxes = frame.contentDocument.querySelectorAll('html, .toolbar, .card');
+      return [...boxes].map((box) => box.scrollWidth > box.clientWidth);
+    });
+    expect(overflowing).toEqual(Array(12).fill(false));
+  });
+});

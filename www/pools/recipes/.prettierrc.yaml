@@ -1,0 +1,3 @@
+# The page shows this folder's code, so its lines must fit a phone.
+printWidth: 44
+singleQuote: true

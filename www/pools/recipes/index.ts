@@ -1,0 +1,105 @@
+/** The body of each function is both what a card runs and what it shows. */
+
+import { Pool } from 'framelane';
+import type { Scene } from '../run.ts';
+
+export async function sequential({
+  requests,
+  send,
+  signal,
+}: Scene) {
+  await new Pool({ concurrency: 1 })
+    .map(requests, send, { signal })
+    .settled();
+}
+
+export async function allAtOnce({
+  requests,
+  send,
+  signal,
+}: Scene) {
+  await new Pool({ concurrency: Infinity })
+    .map(requests, send, { signal })
+    .settled();
+}
+
+export async function chunks({
+  requests,
+  send,
+  signal,
+  concurrency,
+}: Scene) {
+  const pool = new Pool({ concurrency });
+  const size = pool.concurrency;
+  const rest = [...requests];
+  while (rest.length > 0) {
+    const chunk = rest.splice(0, size);
+    await pool
+      .map(chunk, send, { signal })
+      .settled();
+  }
+}
+
+export async function slidingWindow({
+  requests,
+  send,
+  signal,
+  concurrency,
+}: Scene) {
+  await new Pool({ concurrency })
+    .map(requests, send, { signal })
+    .settled();
+}
+
+export async function priority({
+  requests,
+  send,
+  signal,
+  concurrency,
+}: Scene) {
+  const pool = new Pool({ concurrency });
+  const replies = requests.map((r) =>
+    pool.run((task) => send(r, task), {
+      priority: r.urgent
+        ? 'critical'
+        : 'normal',
+      signal,
+    }),
+  );
+  await Promise.allSettled(replies);
+}
+
+export async function rateLimit({
+  requests,
+  send,
+  signal,
+  concurrency,
+}: Scene) {
+  const pool = new Pool({
+    concurrency,
+    rate: { limit: 8, per: 500 },
+  });
+  await pool
+    .map(requests, send, { signal })
+    .settled();
+}
+
+export async function retry({
+  requests,
+  send,
+  signal,
+  jitter,
+}: Scene) {
+  const pool = new Pool({
+    concurrency: Infinity,
+    retry: {
+      attempts: 10,
+      minDelay: 150,
+      maxDelay: 1000,
+      jitter,
+    },
+  });
+  await pool
+    .map(requests, send, { signal })
+    .settled();
+}
