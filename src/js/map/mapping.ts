@@ -5,7 +5,7 @@ import { guard, report } from '../report.js';
 import { cancelAll } from '../task/cancel.js';
 import { catchUp, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
-import { type Terms, toTerms } from '../task/options.js';
+import { TASK_RULES, type Terms, toTerms } from '../task/options.js';
 import { announce, fix } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
@@ -50,8 +50,12 @@ export class Mapping<I> implements ItemOwner<I> {
     private readonly _onChange: () => void,
   ) {
     const { _queue: queue, _source: source, _terms: terms } = _plan;
-    const { signal, ordered: _, buffer, each, onProgress: __, ...itemTerms } = terms;
-    this._itemTerms = Object.keys(itemTerms).length ? itemTerms : undefined;
+    const { signal, buffer, each } = terms;
+    // The signal cancels the map as a whole, so its items need not each listen to it.
+    const forItems = Object.entries(terms).filter(
+      ([name]) => name in TASK_RULES && name !== 'signal',
+    );
+    this._itemTerms = forItems.length ? Object.fromEntries(forItems) : undefined;
     this._isAsync = Symbol.asyncIterator in Object(source);
     const priority = queue._priorityFor(_plan._priority, terms);
     const eager = !!(each ?? terms.delay) || queue._looksAhead(priority, this._isAsync);

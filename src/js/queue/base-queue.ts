@@ -131,7 +131,8 @@ export abstract class BaseQueue extends Dispatcher {
     const id =
       terms || rank ? this._enrollWith(task, lane, rank, terms ?? {}) : this._engine.enroll(lane);
     if (id < 0) {
-      throw -id === Refusal.Full
+      const refusal: Refusal = -id;
+      throw refusal === Refusal.Full
         ? new RangeError(`the queue is full: it holds at most ${MAX_TASKS} tasks`)
         : tooHeavy(terms?.weight);
     }

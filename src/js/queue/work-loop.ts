@@ -103,7 +103,7 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
 
   /** @internal */
   _listenerTable(): Listeners {
-    return (this._listeners ??= new Map());
+    return (this._listeners ??= new Map() as Listeners);
   }
 
   /** @internal */

@@ -200,7 +200,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
 
   /** @internal */
   _listenerTable(): Listeners {
-    return (this._extend()._listeners ??= new Map());
+    return (this._extend()._listeners ??= new Map() as Listeners);
   }
 
   /** @internal */
