@@ -11,7 +11,7 @@ const AXIS_HEIGHT = 18;
 const GAP = 8;
 const LEAST_TICK_GAP = 56;
 
-const COLORS = {
+const readColors = () => ({
   good: themeColor('good'),
   bad: themeColor('bad'),
   critical: themeColor('critical'),
@@ -19,22 +19,25 @@ const COLORS = {
   idle: themeColor('idle'),
   line: themeColor('line'),
   muted: themeColor('muted'),
-};
+});
 
 /** A row for each request, above a graph of the server's load, on one time axis. */
 export class Timeline extends Chart {
   #span = SPAN;
+  #colors = readColors();
 
   draw(run: Run | undefined): void {
     if (this.width === 0) return;
     this.clear();
+    // WebKit may run a module before the stylesheet has arrived, so one reading is not enough.
+    this.#colors = readColors();
     this.context.font = `10px 'Inter Variable', sans-serif`;
     this.#span = Math.max(SPAN, (run?.elapsed ?? 0) * 1.04);
     this.#drawAxis();
     if (run) {
       this.#drawCalls(run);
       this.#drawLoad(run);
-      this.bar(COLORS.muted, Math.round(this.#x(run.elapsed)), 0, 1, this.#floor);
+      this.bar(this.#colors.muted, Math.round(this.#x(run.elapsed)), 0, 1, this.#floor);
     }
     this.#drawCapacity();
   }
@@ -55,19 +58,19 @@ export class Timeline extends Chart {
     const step = 1000 * Math.ceil(LEAST_TICK_GAP / this.#x(1000));
     for (let time = 0; this.#x(time) < this.width - GAP; time += step) {
       const x = Math.round(this.#x(time));
-      this.bar(COLORS.line, x, 0, 1, this.#floor);
-      this.context.fillStyle = COLORS.muted;
+      this.bar(this.#colors.line, x, 0, 1, this.#floor);
+      this.context.fillStyle = this.#colors.muted;
       this.context.textAlign = time === 0 ? 'left' : 'center';
       this.context.fillText(`${time / 1000} s`, x, this.height - 3);
     }
-    this.bar(COLORS.line, 0, this.#floor, this.width, 1);
+    this.bar(this.#colors.line, 0, this.#floor, this.width, 1);
   }
 
   #drawCalls({ server, elapsed }: Run): void {
     const row = (this.#floor - LOAD_HEIGHT - GAP) / REQUESTS.length;
     for (const call of server.calls) {
       const { request, start, end = elapsed } = call;
-      const color = colorOf(call);
+      const color = this.#colors[colorName(call)];
       this.bar(color, this.#x(start), request.id * row, Math.max(2, this.#x(end - start)), row - 1);
     }
   }
@@ -76,19 +79,25 @@ export class Timeline extends Chart {
     loads.forEach(({ time, load }, index) => {
       const x = Math.round(this.#x(time));
       const width = Math.round(this.#x(loads[index + 1]?.time ?? elapsed)) - x;
-      this.bar(COLORS.bad, x, this.#floor, width, -this.#loadHeight(load));
-      this.bar(COLORS.idle, x, this.#floor, width, -this.#loadHeight(Math.min(load, CAPACITY)));
+      this.bar(this.#colors.bad, x, this.#floor, width, -this.#loadHeight(load));
+      this.bar(
+        this.#colors.idle,
+        x,
+        this.#floor,
+        width,
+        -this.#loadHeight(Math.min(load, CAPACITY)),
+      );
     });
   }
 
   #drawCapacity(): void {
     const y = this.#floor - this.#loadHeight(CAPACITY) - 1;
-    for (let x = 0; x < this.width; x += 6) this.bar(COLORS.muted, x, y, 2, 1);
+    for (let x = 0; x < this.width; x += 6) this.bar(this.#colors.muted, x, y, 2, 1);
   }
 }
 
-function colorOf({ outcome, request }: Call): string {
-  if (outcome === 'refused') return COLORS.bad;
-  if (outcome === 'failed') return COLORS.normal;
-  return request.urgent ? COLORS.critical : COLORS.good;
+function colorName({ outcome, request }: Call) {
+  if (outcome === 'refused') return 'bad';
+  if (outcome === 'failed') return 'normal';
+  return request.urgent ? 'critical' : 'good';
 }
