@@ -41,7 +41,7 @@ export class Batch {
       const context = (this._context = new Context());
       try {
         let callable = this._find(handler);
-        callable ??= await load(handler[0] as string);
+        callable ??= await load(handler[0]);
         let result = callable.apply(context, shared ? isolate(args) : args);
         if (isGenerator(result)) result = runSteps(result, context);
         if (isThenable(result)) {
@@ -90,6 +90,8 @@ export class Batch {
 
   private _succeed(result: unknown, shared: boolean): void {
     let buffers = transfers.get(result as object);
+    // The handler may return the same object again, with other buffers in it.
+    if (buffers) transfers.delete(result as object);
     try {
       if (shared && buffers)
         [result, buffers] = structuredClone([result, buffers], { transfer: buffers });

@@ -7,8 +7,11 @@
 export function isolate<T>(value: T): T {
   if (isPrimitive(value)) return value;
   // Flat data is by far the most common, and `structuredClone` takes microseconds.
-  if (Array.isArray(value) && value.every(isPrimitive)) return value.slice() as T;
-  if (Object.getPrototypeOf(value) === Object.prototype) {
+  if (Array.isArray(value)) {
+    const items = Object.values(value);
+    // The lengths differ if it has holes or named fields.
+    if (items.length === value.length && items.every(isPrimitive)) return items as T;
+  } else if (Object.getPrototypeOf(value) === Object.prototype) {
     const copy = { ...value };
     if (Object.values(copy as object).every(isPrimitive)) return copy;
   }

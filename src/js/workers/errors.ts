@@ -3,7 +3,7 @@
 type Packed =
   | [kind: 'value', value: unknown]
   | [kind: 'list', items: Packed[]]
-  | [kind: 'error' | 'dom', fields: Record<string, Packed>];
+  | [kind: 'error' | 'dom', fields: Record<string, Packed>, enumerable: string[]];
 
 /** Deep enough for any real chain of causes, and an end to a circular one. */
 const DEPTH = 8;
@@ -21,14 +21,14 @@ export function pack(thrown: unknown, depth = DEPTH): Packed {
     for (const name of ['name', 'message', 'stack', ...Object.getOwnPropertyNames(thrown)]) {
       fields[name] = pack(thrown[name as keyof Error], depth - 1);
     }
-    return [thrown instanceof DOMException ? 'dom' : 'error', fields];
+    return [thrown instanceof DOMException ? 'dom' : 'error', fields, Object.keys(thrown)];
   } catch {
     return ['value', `[${typeof thrown} that could not be cloned]`];
   }
 }
 
 export function unpack(packed: unknown): unknown {
-  const [kind, content] = packed as Packed;
+  const [kind, content, enumerable] = packed as Packed;
   if (kind === 'value') return content;
   if (kind === 'list') return content.map(unpack);
   const name = content.name?.[1] as string;
@@ -36,10 +36,9 @@ export function unpack(packed: unknown): unknown {
   const BuiltIn = BUILT_IN.find((type) => type.name === name) ?? Error;
   const error = kind === 'dom' ? new DOMException(message, name) : new BuiltIn(message);
   for (const [field, value] of Object.entries(content)) {
-    const enumerable = !['name', 'message', 'stack', 'cause'].includes(field);
     Object.defineProperty(error, field, {
       value: unpack(value),
-      enumerable,
+      enumerable: enumerable.includes(field),
       configurable: true,
       writable: true,
     });

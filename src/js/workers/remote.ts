@@ -186,7 +186,8 @@ export class Remote {
   private _onFatal(message: string, hit: number, uncaught: unknown): void {
     this._outbox = this._sent.splice(hit);
     const cause = uncaught ? unpack(uncaught) : undefined;
-    if (uncaught && this._sent.every((call) => call._abandoned)) report(cause);
+    // An error that fails no task would go unseen. One at the start fails those that wait.
+    if (uncaught && this._ready && this._sent.every((call) => call._abandoned)) report(cause);
     this._fail(message, uncaught ? { cause } : undefined);
   }
 }

@@ -178,10 +178,9 @@ export class WorkerPool<Api extends object = Handlers> extends Queue {
     return this._lastLoss;
   }
 
-  /** @internal */
+  /** @internal The remotes stay listed, because the engine may yet find one late to start. */
   protected override _close(): void {
     for (const remote of this._remotes.values()) remote._close();
-    this._remotes.clear();
   }
 
   /** @internal */
