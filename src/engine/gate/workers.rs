@@ -140,10 +140,10 @@ impl Workers {
     }
 
     /// The worker has gone, and its tasks have been accounted for.
-    pub fn lose(&mut self, number: u8, now: Millis) {
+    pub fn lose(&mut self, number: u8, now: Millis, tasks_in_line: bool) {
         let worker = core::mem::take(&mut self.workers[usize::from(number)]);
         if worker.life != Life::Proven && !self.failing {
-            self.failing = true;
+            self.failing = tasks_in_line;
             self.strikes += 1;
             if self.strikes >= STRIKES {
                 self.cooling_until = now + COOL_DOWN;

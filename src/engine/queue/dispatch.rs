@@ -8,6 +8,8 @@ use crate::engine::{Millis, NEVER, Step, StepKind, TaskId};
 
 /// Generators outside a budget let the event loop turn after this long.
 const STINT: Millis = 5.0;
+/// And they wait this long, so that no microtask can start them again before it has.
+const BREATH: Millis = 1.0;
 
 /// When a queue needs to be polled again.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,11 +167,14 @@ impl Queue {
 
     fn resume_unbudgeted(&mut self, now: Millis) -> Option<Step> {
         let first = self.yielded.peek(&mut self.positions).filter(|_| !self.paused)?;
-        self.stint_start = self.stint_start.min(now);
         if now - self.stint_start >= STINT {
-            self.stalled_until = now;
+            self.breath_until = now + BREATH;
+        }
+        if now < self.breath_until {
+            self.stalled_until = self.stalled_until.min(self.breath_until);
             return None;
         }
+        self.stint_start = self.stint_start.min(now);
         Some(self.resume(first.id))
     }
 

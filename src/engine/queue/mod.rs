@@ -51,6 +51,8 @@ pub struct Queue {
     stalled_until: Millis,
     /// Since when generators outside a budget have had the thread.
     stint_start: Millis,
+    /// Until when they leave it to others.
+    breath_until: Millis,
 }
 
 impl Queue {
@@ -84,6 +86,7 @@ impl Queue {
             stalled: false,
             stalled_until: NEVER,
             stint_start: NEVER,
+            breath_until: -NEVER,
         }
     }
 
@@ -174,9 +177,9 @@ impl Queue {
 
     /// The worker has gone. Each of its tasks must already have been finished or put back.
     pub fn worker_lost(&mut self, number: u8, now: Millis) {
+        self.invite(number.into());
         if let Some(workers) = &mut self.workers {
-            workers.lose(number, now);
-            self.invite(number.into());
+            workers.lose(number, now, self.in_line > 0);
         }
     }
 
