@@ -1,5 +1,6 @@
 /** Bundles the entry points, and writes their declarations. */
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root, run } from '../run.mjs';
@@ -36,5 +37,12 @@ export async function buildPackage() {
   const outdir = join(root, 'dist');
   await bundle({ entryPoints: { index: 'index.ts' }, outdir, inject: ['wasm/text-decoder.ts'] });
   await bundle({ entryPoints: { worker: 'worker/index.ts' }, outdir });
+  for (const [name, external] of [
+    ['post-task/index', '../index.js'],
+    ['post-task/polyfill', './index.js'],
+  ]) {
+    if (!existsSync(join(root, `src/js/${name}.ts`))) continue;
+    await bundle({ entryPoints: { [name]: `${name}.ts` }, outdir, external: [external] });
+  }
   run('tsc', ['--project', 'src/js']);
 }
