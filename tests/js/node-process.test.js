@@ -1,0 +1,62 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, test, vi } from 'vitest';
+
+vi.setConfig({ testTimeout: 60_000 });
+
+/** The lines that a program printed. One that does not exit by itself is killed, and rejects. */
+async function linesOf(program, ...flags) {
+  const source = `import { Pool, TaskManager } from 'framelane';
+    const HOUR = 3_600_000;
+    ${program}`;
+  const args = [...flags, '--input-type=module', '--eval', source];
+  const options = { cwd: import.meta.dirname, timeout: 50_000 };
+  return (await promisify(execFile)(process.execPath, args, options)).stdout.trim().split('\n');
+}
+
+test('Node stays for work that waits on a rate, a delay or a retry', async () => {
+  const lines = await linesOf(`
+    const pool = new Pool({ rate: { limit: 1, per: 30 } });
+    pool.run(() => {});
+    pool.run(() => console.log('rate'));
+    pool.run(() => console.log('delay'), { delay: 100 });
+    pool.run(({ attempt }) => (attempt < 2 ? Promise.reject() : console.log('retry')), {
+      retry: { attempts: 2, when: () => 200 },
+    });`);
+  expect(lines).toEqual(['rate', 'delay', 'retry']);
+});
+
+test("Node stays for a manager's work, and then exits", async () => {
+  expect(await linesOf(`new TaskManager().run(() => console.log('ran'))`)).toEqual(['ran']);
+});
+
+test('Node exits when the pool is idle, whatever its timeouts and rates', async () => {
+  const lines = await linesOf(`
+    const pool = new Pool({ timeout: HOUR, grace: HOUR, rate: { limit: 1, per: HOUR } });
+    pool.run(() => console.log('cancelled'), { delay: HOUR, priority: 'idle' });
+    console.log(await pool.run(() => new Promise((resolve) => setTimeout(resolve, 10, 'done'))));
+    pool.terminate('idle');`);
+  expect(lines).toEqual(['done']);
+});
+
+test('a cancellation is not an unhandled rejection, but a failure is', async () => {
+  const lines = await linesOf(`
+    process.on('unhandledRejection', (reason) => console.log(reason.message));
+    const pool = new Pool();
+    pool.run(() => {});
+    pool.map([1], () => {}).toArray();
+    pool.terminateAll();
+    pool.run(() => Promise.reject(new Error('failure')));`);
+  expect(lines).toEqual(['failure']);
+});
+
+test('two million items from a generator pass through a heap too small to hold them', async () => {
+  const program = `
+    function* items() {
+      for (let item = 0; item < 2e6; item++) yield { item };
+    }
+    let count = 0;
+    for await (const _ of new Pool().map(items(), async (item) => item)) count++;
+    console.log(String(count));`;
+  expect(await linesOf(program, '--max-old-space-size=24')).toEqual(['2000000']);
+});
