@@ -1,4 +1,6 @@
+import { guard } from '../report.js';
 import type { TaskPriority } from '../task/names.js';
+import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
 
 /** What an item reports to. */
@@ -7,9 +9,14 @@ export interface ItemOwner<I> {
   _itemSettled(item: Item<I>): boolean;
 }
 
+/** The item behind each iterator result whose value has to be discarded if it is never used. */
+export const origins = new WeakMap<object, Task>();
+
 /** The task for one item of a `map`. */
 export class Item<I> extends Task {
   _started = false;
+  /** The item of an earlier map that made the input, until the action has received it. */
+  _origin: Task | undefined = undefined;
 
   constructor(
     priority: TaskPriority,
@@ -27,6 +34,7 @@ export class Item<I> extends Task {
   }
 
   override _invoke(): unknown {
+    this._origin = undefined;
     const outcome = (this._action as (input: I, task: Task) => unknown)(this._input, this);
     if (!this._started) {
       this._started = true;
@@ -36,10 +44,16 @@ export class Item<I> extends Task {
   }
 
   override _arguments(): unknown[] {
+    this._origin = undefined;
     return [this._input];
   }
 
   override _onSettled(): boolean {
+    if (this._origin) discardResult(this._origin);
     return this._owner._itemSettled(this);
   }
+}
+
+export function discardResult(item: Task | undefined): void {
+  if (item?._state === State.Done) guard(item._extras?._terms?.discard, item._value);
 }

@@ -9,7 +9,7 @@ import { TASK_RULES, type Terms, toTerms } from '../task/options.js';
 import { announce, fix } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
-import { Item, type ItemOwner } from './item.js';
+import { discardResult, Item, type ItemOwner, origins } from './item.js';
 import type { MapTerms, Source } from './options.js';
 
 /** A `map` as it was asked for. */
@@ -82,11 +82,7 @@ export class Mapping<I> implements ItemOwner<I> {
   /** The results are no longer wanted. */
   _leave(): void {
     this._whole.abort();
-    for (const item of this._leftovers.splice(0)) this._discard(item);
-  }
-
-  _discard(item: Task): void {
-    if (item._state === State.Done) guard(item._extras?._terms?.discard, item._value);
+    for (const item of this._leftovers.splice(0)) discardResult(item);
   }
 
   _itemStarted(): void {
@@ -151,12 +147,15 @@ export class Mapping<I> implements ItemOwner<I> {
       }, report);
   }
 
-  private _accept({ done, value: input }: IteratorResult<I>): void {
-    if (done) this._exhausted = true;
-    if (done || this._whole._isSettled()) return;
+  private _accept(next: IteratorResult<I>): void {
+    if (next.done) return void (this._exhausted = true);
+    const input = next.value;
+    const origin = this._isAsync ? origins.get(next) : undefined;
+    if (this._whole._isSettled()) return discardResult(origin);
     const { _queue: queue, _action: action, _priority: priority, _terms: terms } = this._plan;
     const seat = this._window.seat();
     const item = new Item(terms.priority ?? priority, action, this, input, this._pulled++, seat);
+    item._origin = origin;
     this._seats[seat] = item;
     try {
       const own = terms.each && toTerms(terms.each(input));
@@ -202,7 +201,7 @@ export class Mapping<I> implements ItemOwner<I> {
     this._window.free();
     const rest = seats.splice(0);
     cancelAll(rest, whole._state === State.Aborted ? whole._value : undefined);
-    for (const item of rest) if (item) this._discard(item);
+    for (const item of rest) discardResult(item);
     if (!this._exhausted) this._closeSource();
     if (whole._state !== State.Done) this._onChange();
   }

@@ -2,8 +2,9 @@ import type { Queue } from '../queue/queue.js';
 import { report } from '../report.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
+import type { Task } from '../task/task.js';
 import * as is from '../validate.js';
-import type { Item } from './item.js';
+import { discardResult, type Item, origins } from './item.js';
 import { Mapping, type Plan } from './mapping.js';
 import { MAP_RULES, type MapOptions, type MapTerms, type Source } from './options.js';
 
@@ -75,7 +76,7 @@ export class Results<I, R> implements AsyncIterable<R> {
       for (let reader; (reader = readers[0]); readers.shift()) {
         const item = mapping._take();
         const { _whole: whole } = mapping;
-        if (item) reader[0]({ done: false, value: item._value as R });
+        if (item) reader[0](handOn(item));
         else if (!whole._isSettled()) return;
         else if (ended || whole._state === State.Done) reader[0]({ done: true, value: undefined });
         else {
@@ -118,7 +119,7 @@ export class Results<I, R> implements AsyncIterable<R> {
       onEnd = (state) => {
         if (state === State.Done) return resolve(entries);
         if (state === State.Aborted) promise.catch(() => {});
-        for (const item of items) mapping._discard(item);
+        for (const item of items) discardResult(item);
         reject(mapping._whole._outcome());
       };
     });
@@ -156,4 +157,10 @@ function serially(drain: () => void): () => void {
     drain();
     draining = false;
   };
+}
+
+function handOn<R>(item: Task): IteratorResult<R> {
+  const result = { done: false, value: item._value as R };
+  if (item._extras?._terms?.discard) origins.set(result, item);
+  return result;
 }
