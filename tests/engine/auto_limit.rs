@@ -1,0 +1,264 @@
+//! A budget that follows the frame, beside a renderer on a simulated display.
+
+use fastrand::Rng;
+use framelane::engine::{Limit, Millis, Queue, StepKind};
+
+use crate::support::{Host, assert_near, framed};
+
+const FRAME: Millis = 1000.0 / 60.0;
+
+fn auto() -> Queue {
+    let mut queue = framed();
+    queue.frame_budget().limit = Limit::Auto;
+    queue.add_many(0, 1);
+    queue
+}
+
+/// Runs a slice of endless work from `now`, and returns when it ended.
+fn slice(queue: &mut Queue, now: Millis, cost: impl FnMut() -> Millis) -> Millis {
+    slice_by(|time| time, queue, now, cost)
+}
+
+/// Turns the true time into what a clock reads.
+type Clock = fn(Millis) -> Millis;
+
+fn slice_by(
+    clock: Clock,
+    queue: &mut Queue,
+    mut now: Millis,
+    mut cost: impl FnMut() -> Millis,
+) -> Millis {
+    let began = now;
+    queue.begin(clock(now), None);
+    while let Some(step) = queue.poll(clock(now)) {
+        if step.kind == StepKind::Start {
+            now += cost();
+            queue.enroll(0).unwrap();
+            queue.finish(step.subject);
+        }
+        assert!(now - began < 100.0, "the slice does not end");
+    }
+    now
+}
+
+/// What a browser does with a refresh that finds the thread busy.
+#[derive(Clone, Copy, Debug)]
+enum Late {
+    /// The frame begins when the thread is free, and is lost only if the next is due by then.
+    Delayed,
+    /// The frame is lost.
+    Skipped,
+}
+
+struct Display {
+    queue: Queue,
+    late: Late,
+    clock: Clock,
+    /// The least and the most that a task costs.
+    costs: (Millis, Millis),
+    rng: Rng,
+    refresh: Millis,
+    now: Millis,
+}
+
+#[derive(Debug)]
+struct Outcome {
+    /// The part of the refreshes that had no frame.
+    dropped: f64,
+    /// The part of the time not needed for rendering that went to tasks.
+    used: f64,
+}
+
+impl Display {
+    fn new(late: Late, costs: (Millis, Millis)) -> Self {
+        Self {
+            queue: auto(),
+            late,
+            clock: |time| time,
+            costs,
+            rng: Rng::with_seed(1),
+            refresh: 0.0,
+            now: 0.0,
+        }
+    }
+
+    fn run(&mut self, hertz: f64, render: Millis, seconds: f64) -> Outcome {
+        let (period, (least, most), clock) = (1000.0 / hertz, self.costs, self.clock);
+        let (mut refreshes, mut frames, mut worked) = (0.0, 0.0, 0.0);
+        while refreshes < hertz * seconds {
+            let busy_for = (self.now - self.refresh) / period;
+            let passed = match self.late {
+                Late::Delayed => busy_for.floor().max(1.0),
+                Late::Skipped => busy_for.ceil().max(1.0),
+            };
+            self.refresh += passed * period;
+            let painted = self.now.max(self.refresh) + render;
+            assert!(self.queue.frame_budget().frame(clock(painted), clock(self.refresh)));
+            self.now = slice_by(clock, &mut self.queue, painted, || {
+                least + (most - least) * self.rng.f64()
+            });
+            worked += self.now - painted;
+            refreshes += passed;
+            frames += 1.0;
+        }
+        Outcome { dropped: 1.0 - frames / refreshes, used: worked / refreshes / (period - render) }
+    }
+}
+
+const MIXED: (Millis, Millis) = (0.1, 2.0);
+const SMALL: (Millis, Millis) = (0.1, 0.1);
+
+#[test]
+fn spare_time_is_used_and_frames_are_kept_at_every_refresh_rate() {
+    let loads: [(f64, &[Millis]); 3] =
+        [(60.0, &[4.0, 8.0, 11.0, 13.5]), (120.0, &[2.0, 4.0, 5.5]), (144.0, &[2.0, 4.0])];
+    for (hertz, renders) in loads {
+        for &render in renders {
+            for (late, costs, enough) in [(Late::Delayed, MIXED, 0.75), (Late::Skipped, SMALL, 0.9)]
+            {
+                let outcome = Display::new(late, costs).run(hertz, render, 10.0);
+                let case = format!("{hertz} Hz, render {render}, {late:?}: {outcome:?}");
+                assert!(outcome.dropped <= 0.01 && outcome.used >= enough, "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn frames_are_kept_on_a_clock_that_steps_by_a_millisecond() {
+    for hertz in [60.0, 120.0, 144.0] {
+        let mut display = Display { clock: f64::floor, ..Display::new(Late::Delayed, MIXED) };
+        let outcome = display.run(hertz, 3.0, 10.0);
+        assert!(outcome.dropped <= 0.01 && outcome.used >= 0.75, "{hertz} Hz: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_change_of_refresh_rate_is_followed_within_four_seconds() {
+    let rates = [60.0, 120.0, 144.0];
+    for (from, to) in rates.into_iter().flat_map(|from| rates.map(|to| (from, to))) {
+        for late in [Late::Delayed, Late::Skipped] {
+            for before in [2.0, 2.5, 3.05] {
+                let mut display = Display::new(late, SMALL);
+                display.run(from, 3.0, before);
+                display.run(to, 3.0, 4.0);
+                let outcome = display.run(to, 3.0, 3.0);
+                let case = format!("{from} to {to} Hz, {late:?}: {outcome:?}");
+                assert!(outcome.dropped <= 0.01 && outcome.used >= 0.9, "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn work_advances_when_rendering_takes_the_whole_frame() {
+    let mut queue = auto();
+    for frame in 0..200 {
+        let timestamp = f64::from(frame) * 50.0;
+        queue.frame_budget().frame(timestamp + 45.0, timestamp);
+        slice(&mut queue, timestamp + 45.0, || 0.1);
+    }
+    assert_eq!(queue.frame_budget().stats.tasks, 200);
+}
+
+/// Frames at chosen intervals, each giving the time that its slice was allowed.
+struct Frames {
+    queue: Queue,
+    now: Millis,
+}
+
+impl Frames {
+    const GRAIN: Millis = 1.0 / 64.0;
+
+    /// Past the short slices that a run begins with.
+    fn steady() -> Self {
+        let mut frames = Self { queue: auto(), now: 5000.0 };
+        frames.expect(&[(FRAME, 0.4 * FRAME), (FRAME, 0.4 * FRAME), (FRAME, FRAME)]);
+        frames
+    }
+
+    fn next(&mut self, interval: Millis) -> Millis {
+        self.now += interval;
+        self.queue.frame_budget().frame(self.now, self.now);
+        slice(&mut self.queue, self.now, || Self::GRAIN) - self.now
+    }
+
+    #[track_caller]
+    fn expect(&mut self, intervals_and_slices: &[(Millis, Millis)]) {
+        for &(interval, expected) in intervals_and_slices {
+            let length = self.next(interval);
+            assert!((length - expected).abs() <= 1.5 * Self::GRAIN, "{length} is not {expected}");
+        }
+    }
+}
+
+#[test]
+fn missed_frames_widen_a_margin_that_then_wears_off() {
+    let mut frames = Frames::steady();
+    frames.expect(&[(1.49 * FRAME, FRAME)]);
+    frames.expect(&[0.5, 1.5, 3.5, 7.5, 12.5, 12.5].map(|margin| (1.51 * FRAME, FRAME - margin)));
+    frames.expect(&[(FRAME, FRAME - 12.5 * 0.95), (FRAME, FRAME - 12.5 * 0.95 * 0.95)]);
+}
+
+#[test]
+fn one_short_interval_is_a_late_frame_and_two_are_a_faster_display() {
+    Frames::steady().expect(&[(8.0, FRAME), (FRAME, FRAME), (8.0, FRAME), (7.0, 8.0)]);
+}
+
+#[test]
+fn two_slices_in_ninety_are_short_so_that_a_faster_display_shows() {
+    let mut frames = Frames::steady();
+    let short: Vec<_> = (3..200).filter(|_| frames.next(FRAME) < 10.0).collect();
+    assert_eq!(short, [90, 91, 180, 181]);
+}
+
+#[test]
+fn a_slice_is_at_most_two_common_frames_however_slow_the_display() {
+    let mut frames = Frames::steady();
+    let longest = (0..400).map(|_| frames.next(45.0)).fold(0.0, f64::max);
+    assert!((33.0..=2.0 * FRAME).contains(&longest), "{longest}");
+}
+
+#[test]
+fn the_gap_after_an_interruption_is_not_a_missed_frame() {
+    let mut frames = Frames::steady();
+    frames.queue.frame_budget().interrupt();
+    frames.expect(&[(900.0, FRAME)]);
+}
+
+#[test]
+fn a_repeated_timestamp_teaches_nothing() {
+    Frames::steady().expect(&[(0.0, FRAME), (0.0, FRAME), (0.0, FRAME)]);
+}
+
+#[test]
+fn a_frame_counts_from_its_timestamp_if_that_is_past_and_on_our_clock() {
+    let cases = [(-2.0, -2.0), (0.5, 0.0), (-1000.0, 0.0), (1e12, 0.0), (f64::NAN, 0.0)];
+    for (offset, counted_from) in cases {
+        let mut queue = auto();
+        queue.frame_budget().frame(5000.0, 5000.0 + offset);
+        assert_near(slice(&mut queue, 5000.0, || 0.5), 5006.5 + counted_from);
+    }
+}
+
+#[test]
+fn when_no_slice_came_between_two_frames_one_step_runs_in_the_second() {
+    let mut queue = auto();
+    assert!(queue.frame_budget().frame(0.0, 0.0));
+    assert!(!queue.frame_budget().frame(FRAME, FRAME));
+    assert_near(slice(&mut queue, FRAME, || 0.5), FRAME + 0.5);
+    assert!(queue.frame_budget().frame(2.0 * FRAME, 2.0 * FRAME));
+}
+
+#[test]
+fn a_slice_outside_a_frame_has_the_default_limit() {
+    let mut queue = auto();
+    queue.frame_budget().frame(0.0, 0.0);
+    queue.frame_budget().interrupt();
+    assert_near(slice(&mut queue, 100.0, || 0.5), 103.0);
+}
+
+#[test]
+fn a_fixed_limit_does_not_wait_for_the_paint() {
+    assert!(!framed().frame_budget().frame(0.0, 0.0));
+}

@@ -1,0 +1,95 @@
+//! How many calls share a message to a worker.
+
+use framelane::engine::{Millis, Queue, Terms};
+
+use crate::support::{Host, worker_pool};
+
+/// A pool of ready workers, whose plain tasks have been timed as given: calls, and their time.
+fn timed(size: u8, timings: &[(u32, Millis)]) -> Queue {
+    let mut queue = worker_pool(size.into());
+    let ids = queue.add_many(0, size.into());
+    queue.drain(0.0);
+    (0..size).for_each(|worker| queue.worker_ready(worker));
+    queue.drain(0.0);
+    timings.iter().for_each(|&(calls, elapsed)| queue.time_call(ids[0], calls, elapsed));
+    ids.into_iter().for_each(|id| queue.finish(id));
+    queue
+}
+
+fn batch_after(timings: &[(u32, Millis)]) -> usize {
+    let mut queue = timed(1, timings);
+    queue.add_many(0, 1000);
+    queue.drain(0.0).len()
+}
+
+#[test]
+fn a_handler_that_is_slow_or_has_not_been_timed_goes_alone() {
+    assert_eq!(batch_after(&[]), 1);
+    assert_eq!(batch_after(&[(1, 0.6)]), 1);
+    assert_eq!(batch_after(&[(64, 0.0), (64, 500.0)]), 1);
+}
+
+#[test]
+fn a_batch_takes_about_a_millisecond() {
+    assert_eq!(batch_after(&[(1, 0.5)]), 2);
+    assert_eq!(batch_after(&[(64, 2.0)]), 32);
+}
+
+#[test]
+fn batches_grow_fourfold_up_to_256() {
+    assert_eq!(
+        [1, 4, 16, 64, 256].map(|calls| batch_after(&[(calls, 0.0)])),
+        [4, 16, 64, 256, 256]
+    );
+}
+
+#[test]
+fn a_small_quick_batch_does_not_shrink_the_next() {
+    assert_eq!(batch_after(&[(16, 0.0), (1, 0.0)]), 64);
+}
+
+#[test]
+fn some_tasks_have_a_message_to_themselves() {
+    let loners = [
+        Terms { alone: true, ..Terms::PLAIN },
+        Terms { timeout: 100.0, ..Terms::PLAIN },
+        Terms { handler: u8::MAX, ..Terms::PLAIN },
+    ];
+    for terms in loners {
+        let mut queue = timed(1, &[(64, 0.0)]);
+        queue.add_many(0, 3);
+        queue.add(terms);
+        queue.add_many(0, 2);
+        for expected in [3, 1, 2] {
+            let batch = queue.drain(0.0);
+            assert_eq!(batch.len(), expected);
+            batch.iter().for_each(|step| queue.finish(step.subject));
+        }
+    }
+}
+
+#[test]
+fn a_worker_gets_nothing_more_until_its_whole_batch_is_done() {
+    let mut queue = timed(1, &[(64, 0.0)]);
+    let ids = queue.add_many(0, 2);
+    let held = queue.add(Terms { held: true, ..Terms::PLAIN });
+    assert_eq!(queue.drain(0.0).len(), 2);
+    queue.set_held(held, false);
+    queue.finish(ids[0]);
+    assert_eq!(queue.drain(0.0), []);
+    queue.finish(ids[1]);
+    assert_eq!(queue.drain(0.0).len(), 1);
+}
+
+#[test]
+fn no_worker_takes_more_than_its_fair_part() {
+    let mut queue = timed(4, &[(64, 0.0)]);
+    queue.add_many(0, 20);
+    queue.add_many(1, 20);
+    let mut loads = [0; 4];
+    for step in queue.drain(0.0) {
+        loads[usize::from(queue.worker_of(step.subject))] += 1;
+    }
+    assert_eq!(loads[0], 10);
+    assert!(loads.iter().all(|load| (1..=10).contains(load)), "{loads:?}");
+}

@@ -1,0 +1,17 @@
+//! The engine, through its public surface and in virtual time.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod auto_limit;
+mod batching;
+mod budget;
+mod cadence;
+mod deadlines;
+mod leases;
+mod map_window;
+mod model;
+mod random_operations;
+mod random_workers;
+mod rates;
+mod retry;
+mod support;
+mod workers;

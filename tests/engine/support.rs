@@ -1,0 +1,78 @@
+//! What the tests share.
+
+use std::panic::{RefUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use framelane::engine::{Budget, Demand, Millis, NEVER, Queue, Step, StepKind, TaskId, Terms};
+
+pub const LANES: u8 = 3;
+pub const GRACE: Millis = 50.0;
+pub const START_TIMEOUT: Millis = 1000.0;
+
+pub const IDLE: Demand = Demand { turn: false, at: NEVER };
+
+pub fn pool() -> Queue {
+    Queue::pooled(LANES, 1, GRACE)
+}
+
+pub fn framed() -> Queue {
+    Queue::framed(LANES, 1)
+}
+
+pub fn worker_pool(size: u32) -> Queue {
+    let mut queue = pool();
+    queue.use_workers(Some(size), 0, START_TIMEOUT);
+    queue
+}
+
+pub fn step(kind: StepKind, subject: u32) -> Step {
+    Step { kind, subject }
+}
+
+pub fn start(id: TaskId) -> Step {
+    step(StepKind::Start, id)
+}
+
+/// Shorthand for driving a queue.
+pub trait Host {
+    fn add(&mut self, terms: Terms) -> TaskId;
+    fn add_many(&mut self, lane: u8, count: usize) -> Vec<TaskId>;
+    /// Polls until there is no step, and carries none out.
+    fn drain(&mut self, now: Millis) -> Vec<Step>;
+    fn frame_budget(&mut self) -> &mut Budget;
+}
+
+impl Host for Queue {
+    fn add(&mut self, terms: Terms) -> TaskId {
+        self.enroll_with(0, terms, None, false).unwrap()
+    }
+
+    fn add_many(&mut self, lane: u8, count: usize) -> Vec<TaskId> {
+        (0..count).map(|_| self.enroll(lane).unwrap()).collect()
+    }
+
+    fn drain(&mut self, now: Millis) -> Vec<Step> {
+        const ENDLESS: usize = 10_000;
+        let steps: Vec<_> = std::iter::from_fn(|| self.poll(now)).take(ENDLESS).collect();
+        assert!(steps.len() < ENDLESS, "polling does not end");
+        steps
+    }
+
+    fn frame_budget(&mut self) -> &mut Budget {
+        self.budget().unwrap()
+    }
+}
+
+/// Checks a property for `count` seeds, or for the one in `SEED`. A failure names its seed.
+pub fn for_seeds(count: u64, property: impl Fn(Rng) + RefUnwindSafe) {
+    let chosen = std::env::var("SEED").ok().map(|seed| seed.parse::<u64>().unwrap());
+    for seed in chosen.map_or(0..count, |seed| seed..seed + 1) {
+        let outcome = catch_unwind(|| property(Rng::with_seed(seed)));
+        assert!(outcome.is_ok(), "failed with SEED={seed}");
+    }
+}
+
+#[track_caller]
+pub fn assert_near(actual: f64, expected: f64) {
+    assert!((actual - expected).abs() < 1e-6, "{actual} is not {expected}");
+}
