@@ -36,17 +36,17 @@ eachBrowser((page) => {
       script.text = `import { sendMixedRequests } from '/tests/js/mixed-requests.js';
         loaded(sendMixedRequests);`;
       const send = await new Promise((loaded) => {
-        globalThis.loaded = loaded;
+        window.loaded = loaded;
         document.head.append(script);
       });
-      globalThis.channel = new BroadcastChannel('start');
-      globalThis.tally = new Promise((start) => (globalThis.channel.onmessage = start)).then(() =>
+      window.channel = new BroadcastChannel('start');
+      window.tally = new Promise((start) => (window.channel.onmessage = start)).then(() =>
         send(new framelane.Pool(options), url, count),
       );
     }
     for (const tab of [first, second]) await tab(prepare, options, server.url, count);
     await second(() => new BroadcastChannel('start').postMessage(null));
-    const tallies = [await second(() => globalThis.tally), await first(() => globalThis.tally)];
+    const tallies = [await second(() => window.tally), await first(() => window.tally)];
     return { tallies, seen: server.seen };
   }
 
@@ -73,13 +73,13 @@ eachBrowser((page) => {
     });
     const before = await first(async () => {
       const pool = new framelane.Pool({ concurrency: 2, shared: 'api' });
-      globalThis.task = pool.enroll(new framelane.Task('normal', () => 'ran'));
+      window.task = pool.enroll(new framelane.Task('normal', () => 'ran'));
       await probe.sleep(200);
-      return globalThis.task.status;
+      return window.task.status;
     });
     expect(before).toBe('normal');
     await closeSecond();
-    expect(await first(() => globalThis.task.promise)).toBe('ran');
+    expect(await first(() => window.task.promise)).toBe('ran');
   });
 
   test('pools of different names do not hold each other up', async () => {
