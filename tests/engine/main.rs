@@ -9,6 +9,7 @@ mod deadlines;
 mod leases;
 mod map_window;
 mod model;
+mod partitions;
 mod random_operations;
 mod random_workers;
 mod rates;
