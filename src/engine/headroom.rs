@@ -13,6 +13,9 @@ const PROBE_FRAMES: u32 = 2;
 /// Short enough to see 144 Hz from 60 Hz.
 const PROBE_SHARE: f64 = 0.4;
 
+/// If frames are still missed after backing off for this many, the display has become slower.
+const SLOWDOWN_FRAMES: u32 = 12;
+
 /// The end of the spare time in the current frame.
 pub struct Headroom {
     period: Millis,
@@ -20,6 +23,7 @@ pub struct Headroom {
     frame_in_epoch: u32,
     /// Kept free at the end of a frame. It grows when frames are missed, and then wears off.
     margin: Millis,
+    missed_in_a_row: u32,
     last_frame: Option<Millis>,
     last_interval: Millis,
 }
@@ -31,6 +35,7 @@ impl Headroom {
             shortest_in_epoch: NEVER,
             frame_in_epoch: 0,
             margin: 0.0,
+            missed_in_a_row: 0,
             last_frame: None,
             last_interval: NEVER,
         }
@@ -57,7 +62,9 @@ impl Headroom {
     }
 
     fn learn(&mut self, interval: Millis) {
-        self.margin = if interval > 1.5 * self.period {
+        let missed = interval > 1.5 * self.period;
+        self.missed_in_a_row = if missed { self.missed_in_a_row + 1 } else { 0 };
+        self.margin = if missed {
             (2.0 * self.margin + 0.5).min(0.75 * self.period)
         } else {
             0.95 * self.margin
@@ -70,6 +77,9 @@ impl Headroom {
         self.shortest_in_epoch = self.shortest_in_epoch.min(sustained);
 
         self.frame_in_epoch += 1;
+        if self.missed_in_a_row == SLOWDOWN_FRAMES {
+            (self.period, self.shortest_in_epoch, self.margin) = (sustained, sustained, 0.0);
+        }
         if self.frame_in_epoch == EPOCH_FRAMES {
             self.frame_in_epoch = 0;
             self.period = self.shortest_in_epoch;

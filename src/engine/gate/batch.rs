@@ -5,8 +5,11 @@ use alloc::vec::Vec;
 
 use crate::engine::{Millis, Terms};
 
-/// A whole message, in the units that calls take of it. It is also the most calls in one.
-pub const MESSAGE: u32 = 256;
+/// Past this, the cost of a message is too small a part to matter.
+const MOST_CALLS: u32 = 256;
+
+/// A whole message, in units fine enough that every batch size has a share of its own.
+pub const MESSAGE: u32 = MOST_CALLS * MOST_CALLS;
 
 /// A batch should take about this long: enough to hide the cost of a message, and little enough
 /// that priority and cancellation still hold.
@@ -32,6 +35,6 @@ impl BatchSizes {
     pub fn learn(&mut self, handler: u8, calls: u32, elapsed: Millis) {
         let size = &mut self.0[usize::from(handler)];
         let would_fit = (f64::from(calls) * TARGET / elapsed) as u32;
-        *size = would_fit.min((*size).max(calls * GROWTH)).clamp(1, MESSAGE);
+        *size = would_fit.min((*size).max(calls * GROWTH)).clamp(1, MOST_CALLS);
     }
 }

@@ -169,7 +169,14 @@ impl Budget {
                 self.stats.frames += 1;
             }
             Phase::Filling if fits && now >= self.start => {}
-            _ => {
+            phase => {
+                // A lane that gets no turn gets no new sample, so its estimate has to wear off.
+                if phase == Phase::Filling
+                    && record.passed_over_since < NEVER
+                    && now < self.deadline
+                {
+                    record.estimate = record.estimate.map(|estimate| estimate * (1.0 - SMOOTHING));
+                }
                 self.phase = Phase::Spent;
                 return None;
             }

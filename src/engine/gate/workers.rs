@@ -103,10 +103,10 @@ impl Workers {
 
     /// Puts a task, one of `waiting`, into the message for its worker.
     pub fn occupy(&mut self, terms: &Terms, waiting: u32) {
-        let fair_part = waiting.div_ceil(self.size());
+        let unloaded = self.workers.iter().filter(|worker| worker.load == 0).count();
         let worker = &mut self.workers[usize::from(terms.worker)];
         if worker.load == 0 {
-            (worker.room, worker.seats) = (MESSAGE, fair_part);
+            (worker.room, worker.seats) = (MESSAGE, waiting.div_ceil(unloaded as u32));
         }
         worker.load += 1;
         worker.seats -= 1;

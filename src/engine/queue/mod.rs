@@ -122,7 +122,7 @@ impl Queue {
         self.groups.get(partition).members > 0
     }
 
-    /// The rates, to be changed. Earlier starts count against the new ones.
+    /// The rates, to be changed. Starts that the old ones still count, count against the new.
     pub fn rates_mut(&mut self) -> &mut Vec<Rate> {
         self.stalled = false;
         &mut self.rates.rates
