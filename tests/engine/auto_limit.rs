@@ -201,6 +201,16 @@ fn missed_frames_widen_a_margin_that_then_wears_off() {
 }
 
 #[test]
+fn twelve_missed_frames_in_a_row_are_a_slower_display() {
+    let mut frames = Frames::steady();
+    for _ in 0..2 {
+        frames.next(FRAME);
+        assert!((0..11).all(|_| frames.next(30.0) < FRAME));
+    }
+    frames.expect(&[(30.0, 30.0), (30.0, 30.0)]);
+}
+
+#[test]
 fn one_short_interval_is_a_late_frame_and_two_are_a_faster_display() {
     Frames::steady().expect(&[(8.0, FRAME), (FRAME, FRAME), (8.0, FRAME), (7.0, 8.0)]);
 }

@@ -33,6 +33,7 @@ fn a_handler_that_is_slow_or_has_not_been_timed_goes_alone() {
 fn a_batch_takes_about_a_millisecond() {
     assert_eq!(batch_after(&[(1, 0.5)]), 2);
     assert_eq!(batch_after(&[(64, 2.0)]), 32);
+    assert_eq!(batch_after(&[(129, 1.0)]), 129);
 }
 
 #[test]
@@ -90,6 +91,5 @@ fn no_worker_takes_more_than_its_fair_part() {
     for step in queue.drain(0.0) {
         loads[usize::from(queue.worker_of(step.subject))] += 1;
     }
-    assert_eq!(loads[0], 10);
-    assert!(loads.iter().all(|load| (1..=10).contains(load)), "{loads:?}");
+    assert_eq!(loads, [10; 4]);
 }
