@@ -49,6 +49,11 @@ export interface TaskManagerOptions {
   workers?: WorkerPool<object> | WorkerPoolOptions;
   /** Shows slices and named tasks in the browser's performance panel. */
   trace?: boolean;
+  /**
+   * After each task, lets the code that awaits it run, within the budget, before the next task is
+   * chosen. It costs a microtask per task. Default false: that code runs after the slice.
+   */
+  interleave?: boolean;
 }
 
 const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
@@ -71,4 +76,5 @@ export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
   workers: (value, name) =>
     value instanceof WorkerPool ? value : is.checked(value, WORKER_POOL_RULES, [], `${name}.`),
   trace: is.boolean,
+  interleave: is.boolean,
 };

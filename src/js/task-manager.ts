@@ -79,6 +79,7 @@ export class TaskManager extends LocalQueue {
       whenHidden: 'run',
       workers: {},
       trace: false,
+      interleave: false,
       ...is.checked(options, MANAGER_RULES),
     };
     super(settings.priorities);
@@ -206,7 +207,7 @@ export class TaskManager extends LocalQueue {
 
   /** @internal */
   protected override _start(task: Task, id: number): void {
-    if (task._action !== resumeCaller) return super._start(task, id);
+    if (task._action !== resumeCaller && !this._options.interleave) return super._start(task, id);
     // The caller goes on in a microtask. After a `tick`, that is once the renderer has returned.
     if (this._ticking) void Promise.resolve().then(() => this._engine.skip_gap());
     super._start(task, id);
