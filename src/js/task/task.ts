@@ -148,6 +148,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
     return this._flags & STATE_BITS;
   }
 
+  /** @internal */
   set _state(state: State) {
     this._flags = (this._flags & CALL_BITS) | state;
   }
