@@ -1,48 +1,61 @@
-/** Bundles the entry points, and writes their declarations. */
+/** Assembles dist/. */
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { build } from 'esbuild';
-import { root, run } from '../run.mjs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { root } from '../run.mjs';
+import { bundle, separateWasm } from './bundle.mjs';
+import { bundleDeclarations, emitDeclarations } from './declarations.mjs';
+import { entries } from './entries.mjs';
 import { generate } from './generated.mjs';
+import { wasmFile } from './wasm.mjs';
+
+const dist = join(root, 'dist');
+
+export async function buildPackage() {
+  const worker = JSON.stringify(await bundle('worker/function-worker', { minify: true }));
+  generate('function-worker.ts', `export const FUNCTION_WORKER_SOURCE: string = ${worker};`);
+  emitDeclarations();
+
+  /** @type {Record<string, string | Uint8Array>} */
+  const files = {
+    'framelane.wasm': readFileSync(wasmFile),
+    // The same tree again, for loaders that cannot require an ES module, such as Jest's.
+    'cjs/package.json': '{ "type": "commonjs" }\n',
+  };
+  for (const { source, output, external = [] } of entries) {
+    const slim = source === 'slim';
+    const options = { external, plugins: slim ? [separateWasm] : [] };
+    files[`${output}.js`] = await bundle(source, options);
+    files[`cjs/${output}.js`] = await bundle(source, { ...options, ...commonJs });
+    const declarations = await bundleDeclarations(source, slim ? ['./index.js'] : external);
+    files[`${output}.d.ts`] = files[`cjs/${output}.d.ts`] = declarations;
+  }
+  replaceDist(files);
+}
 
 /** @type {import('esbuild').BuildOptions} */
-const common = {
-  absWorkingDir: join(root, 'src/js'),
-  bundle: true,
-  format: 'esm',
-  target: 'es2022',
-  // Inlines the constants.
-  minifySyntax: true,
+const commonJs = {
+  format: 'cjs',
+  // Lists the exports where Node's static analysis finds them.
+  platform: 'node',
+  // Only the glue's own loader reads it, and that is never bundled.
+  logOverride: { 'empty-import-meta': 'silent' },
 };
 
 /**
- * Gives short names to internal members and the engine's methods. They get an underscore, so that they cannot meet the
- * fields of an application's subclass.
- * @param {import('esbuild').BuildOptions} options
+ * Writes in place and then prunes, so that a server that watches dist/ never finds it empty.
+ * @param {Record<string, string | Uint8Array>} files
  */
-async function bundle(options) {
-  const mangling = { ...common, ...options, mangleProps: /^_[a-z]|[a-z]_[a-z]/ };
-  const { mangleCache = {} } = await build({ ...mangling, write: false, mangleCache: {} });
-  for (const [name, short] of Object.entries(mangleCache)) mangleCache[name] = `_${short}`;
-  return build({ ...mangling, mangleCache });
-}
-
-export async function buildPackage() {
-  const entryPoints = ['worker/function-worker.ts'];
-  const worker = await bundle({ entryPoints, minify: true, write: false });
-  const source = JSON.stringify(worker.outputFiles?.[0].text);
-  generate('function-worker.ts', `export const FUNCTION_WORKER_SOURCE: string = ${source};`);
-
-  const outdir = join(root, 'dist');
-  await bundle({ entryPoints: { index: 'index.ts' }, outdir, inject: ['wasm/text-decoder.ts'] });
-  await bundle({ entryPoints: { worker: 'worker/index.ts' }, outdir });
-  for (const [name, external] of [
-    ['post-task/index', '../index.js'],
-    ['post-task/polyfill', './index.js'],
-  ]) {
-    if (!existsSync(join(root, `src/js/${name}.ts`))) continue;
-    await bundle({ entryPoints: { [name]: `${name}.ts` }, outdir, external: [external] });
+function replaceDist(files) {
+  const wanted = new Set();
+  for (const [name, contents] of Object.entries(files)) {
+    const path = join(dist, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+    for (let kept = path; kept !== dist; kept = dirname(kept)) wanted.add(kept);
   }
-  run('tsc', ['--project', 'src/js']);
+  for (const name of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
+    const path = join(dist, name);
+    if (!wanted.has(path)) rmSync(path, { recursive: true, force: true });
+  }
 }

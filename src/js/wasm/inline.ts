@@ -1,14 +1,12 @@
 import { WASM_LENGTH, WASM_TEXT } from '../generated/wasm.js';
+import { blocked } from './blocked.js';
 
 /** Compiles the wasm that is inlined in the package. */
 export function wasmModule(): WebAssembly.Module {
   try {
     return new WebAssembly.Module(fromText(WASM_TEXT));
   } catch (cause) {
-    throw new Error(
-      "framelane could not compile its WebAssembly; a content security policy must have 'wasm-unsafe-eval' in script-src",
-      { cause },
-    );
+    throw blocked(cause);
   }
 }
 

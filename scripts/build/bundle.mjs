@@ -1,0 +1,45 @@
+/** Turns an entry point into one file of JavaScript. */
+
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { root } from '../run.mjs';
+
+const sources = join(root, 'src/js');
+
+/** @type {import('esbuild').BuildOptions} */
+const common = {
+  absWorkingDir: sources,
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  // Inlines the constants.
+  minifySyntax: true,
+  mangleProps: /^_[a-z]|[a-z]_[a-z]/,
+  inject: ['wasm/text-decoder.ts'],
+};
+
+/**
+ * Leaves the inlined wasm out, for `init` to supply.
+ * @type {import('esbuild').Plugin}
+ */
+export const separateWasm = {
+  name: 'separate-wasm',
+  setup(bundler) {
+    const path = join(sources, 'wasm/separate.ts');
+    bundler.onResolve({ filter: /^\.\/inline\.js$/ }, () => ({ path }));
+  },
+};
+
+/**
+ * Internal members and the engine's methods get short names. These start with an underscore, so
+ * that they cannot meet the fields of an application's subclass.
+ * @param {string} source
+ * @param {import('esbuild').BuildOptions} options
+ */
+export async function bundle(source, options) {
+  const settings = { ...common, ...options, entryPoints: [`${source}.ts`] };
+  const { mangleCache = {} } = await build({ ...settings, write: false, mangleCache: {} });
+  for (const [name, short] of Object.entries(mangleCache)) mangleCache[name] = `_${short}`;
+  const { outputFiles } = await build({ ...settings, write: false, mangleCache });
+  return outputFiles[0].text;
+}
