@@ -12,6 +12,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   frames: () => import('./frames/suite.ts'),
   workers: () => import('./workers/suite.ts'),
   pools: () => import('./pools/suite.ts'),
+  maps: () => import('./maps/suite.ts'),
 };
 
 const USAGE = `usage: npm run bench -- [suite | suite/case ...] [options]

@@ -1,0 +1,54 @@
+/** A backlog of uneven tasks, beside a render callback that takes part of every frame. */
+import { Task, TaskManager } from 'framelane';
+import { isTimeToYield, yieldControl } from 'main-thread-scheduling';
+import { contenders } from '../frames/contenders.ts';
+import { pick } from '../harness/check.ts';
+import { range, seededRandom } from '../harness/numbers.ts';
+import type { Workload } from '../harness/protocol.ts';
+import { spin } from '../harness/spin.ts';
+import { TASK_COST, type BacklogParams } from './plan.ts';
+import { measureFramePeriod, whileRendering } from './render-loop.ts';
+
+type Actions = (() => void)[];
+
+/** Each contender's way to get through a list of actions. */
+async function runnerFor(contender: string): Promise<(actions: Actions) => unknown> {
+  if (contender === 'framelane') {
+    const manager = new TaskManager({ processLimitTime: 'auto' });
+    return (actions) => actions.forEach((action) => manager.enroll(new Task('normal', action)));
+  }
+  if (contender === 'main-thread-scheduling') {
+    return async (actions) => {
+      for (const action of actions) {
+        if (isTimeToYield()) await yieldControl();
+        action();
+      }
+    };
+  }
+  const queue = await pick(contenders, contender)();
+  return (actions) => actions.forEach((action) => queue.post(action));
+}
+
+/** Even on a logarithmic scale: many short tasks and a few long ones. */
+function taskCosts(size: number): number[] {
+  const random = seededRandom();
+  const { least, most } = TASK_COST;
+  return range(size).map(() => least * (most / least) ** random());
+}
+
+export const backlog: Workload<BacklogParams> = async (contender) => {
+  const runAll = await runnerFor(contender);
+  const period = await measureFramePeriod();
+  const timeBacklog = (size: number) =>
+    new Promise<number>((resolve) => {
+      const start = performance.now();
+      let left = size;
+      runAll(
+        taskCosts(size).map((cost) => () => {
+          spin(cost);
+          if (--left === 0) resolve(performance.now() - start);
+        }),
+      );
+    });
+  return { run: ({ size, render }) => whileRendering(period, render, () => timeBacklog(size)) };
+};

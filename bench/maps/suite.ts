@@ -1,0 +1,7 @@
+/** What a map asks of a scheduler: a moving view, a busy frame, and many jobs to re-rank. */
+import type { Suite } from '../harness/session.ts';
+import { auto } from './backlog-case.ts';
+import { tiles } from './replay-case.ts';
+import { rerank } from './rerank-case.ts';
+
+export const suite: Suite = { tiles, auto, rerank };

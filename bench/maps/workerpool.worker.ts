@@ -1,0 +1,4 @@
+import { Transfer, worker } from 'workerpool';
+import { decoder } from './decode.ts';
+
+worker(decoder((value, buffers) => new Transfer(value, buffers)));
