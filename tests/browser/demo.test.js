@@ -4,14 +4,17 @@ import { join } from 'node:path';
 import { By, Key } from 'selenium-webdriver';
 import { Pointer } from 'selenium-webdriver/lib/input.js';
 import { build } from 'vite';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { serve } from '../../scripts/browsers/serve.ts';
 import { root } from '../../scripts/run.mjs';
 import { eachBrowser } from './harness.js';
 
 /** Open sea west of France. The most crowded part of the map lies to the east. */
 const ATLANTIC = { zoom: 5, latitude: 48, longitude: -8 };
-const PATIENCE = { timeout: 30_000 };
+
+// Without a GPU, and beside other work, WebKit can take tens of seconds to draw one view.
+const PATIENCE = { timeout: 60_000 };
+vi.setConfig({ testTimeout: 2 * PATIENCE.timeout });
 
 let folder;
 let site;
