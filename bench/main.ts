@@ -13,6 +13,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   workers: () => import('./workers/suite.ts'),
   pools: () => import('./pools/suite.ts'),
   maps: () => import('./maps/suite.ts'),
+  ecosystem: () => import('./ecosystem/suite.ts'),
 };
 
 const USAGE = `usage: npm run bench -- [suite | suite/case ...] [options]

@@ -79,11 +79,10 @@ function postTask(): Scheduling<AbortController> {
   };
 }
 
-async function polyfill(): Promise<Scheduling<AbortController>> {
+export async function installPolyfill(): Promise<void> {
   // It installs itself only where the native one is missing.
   Object.assign(globalThis, { scheduler: undefined });
   await import('scheduler-polyfill');
-  return postTask();
 }
 
 /** Its `scheduleTask` calls the action on the spot while time is left; `yieldControl` queues. */
@@ -109,7 +108,7 @@ export const contenders: Record<string, () => Scheduling | Promise<Scheduling>> 
   framelane,
   'React scheduler': reactScheduler,
   postTask,
-  'scheduler-polyfill': polyfill,
+  'scheduler-polyfill': () => installPolyfill().then(postTask),
   'main-thread-scheduling': mainThreadScheduling,
   'linked list': linkedList,
 };

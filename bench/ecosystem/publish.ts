@@ -1,0 +1,29 @@
+/** Builds what the page loads at run time, apart from its own bundle. */
+import { copyFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { root, run } from '../../scripts/run.mjs';
+import { WASM_TARGET } from '../../scripts/setup/rust.mjs';
+
+/** Writes all of the package as `framelane.js`, minified as an application would ship it. */
+export async function publishPackage(directory: string): Promise<void> {
+  await build({
+    stdin: { contents: "export * from 'framelane';", resolveDir: root },
+    outfile: join(directory, 'framelane.js'),
+    bundle: true,
+    format: 'esm',
+    minify: true,
+  });
+}
+
+/** Writes `framelane_bench.js` and its wasm. */
+export function publishCrate(directory: string): void {
+  const crate = join(root, 'bench/ecosystem/rust');
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+  // The workspace's versions, since wasm-bindgen's must equal that of the installed command.
+  copyFileSync(join(root, 'Cargo.lock'), join(crate, 'Cargo.lock'));
+  const flags = ['--release', '--target', WASM_TARGET, '--target-dir', target];
+  run('cargo', ['build', ...flags, '--manifest-path', join(crate, 'Cargo.toml')]);
+  const wasm = join(target, WASM_TARGET, 'release/framelane_bench.wasm');
+  run('wasm-bindgen', [wasm, '--target', 'web', '--out-dir', directory]);
+}
