@@ -14,6 +14,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   pools: () => import('./pools/suite.ts'),
   maps: () => import('./maps/suite.ts'),
   ecosystem: () => import('./ecosystem/suite.ts'),
+  scale: () => import('./scale/suite.ts'),
 };
 
 const USAGE = `usage: npm run bench -- [suite | suite/case ...] [options]
