@@ -42,6 +42,9 @@ export interface TaskManagerStats {
 
 type YieldOptions = Pick<TaskOptions, 'priority' | 'signal' | 'parent'>;
 
+/** Microtasks enough for an async function's result to be adopted, and awaited through one more. */
+const AWAIT_DEPTH = 4;
+
 const YIELD_RULES: is.Rules<YieldOptions> = {
   priority: TASK_RULES.priority,
   signal: TASK_RULES.signal,
@@ -212,7 +215,7 @@ export class TaskManager extends LocalQueue {
     if (this._ticking) void Promise.resolve().then(() => this._engine.skip_gap());
     super._start(task, id);
     // Queued behind the caller, so that the next poll measures what it did.
-    this._workSoon();
+    this._workSoon(AWAIT_DEPTH);
   }
 
   /** @internal */

@@ -60,11 +60,13 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
     }
   }
 
-  /** @internal Ends the loop if it is running, and takes it up again in a microtask. */
-  _workSoon(): void {
+  /** @internal Ends the loop if it is running, and takes it up again in `depth` microtasks. */
+  _workSoon(depth = 1): void {
     if (this._suspended) return;
     this._suspended = true;
-    void Promise.resolve().then(this._goOn);
+    let turn = Promise.resolve();
+    while (--depth) turn = turn.then();
+    void turn.then(this._goOn);
   }
 
   /** @internal Follows every change to the engine. The loop does it once, when it ends. */
