@@ -25,6 +25,10 @@ export async function bundleDeclarations(source, external) {
     external,
     makeAbsoluteExternalsRelative: false,
     plugins: [dts()],
+    // The polyfill exports nothing.
+    onwarn(warning, warn) {
+      if (warning.code !== 'EMPTY_BUNDLE') warn(warning);
+    },
     treeshake: { moduleSideEffects: false },
   });
   const { output } = await bundler.generate({});

@@ -1,9 +1,5 @@
 /** The package's entry points. */
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { root } from '../run.mjs';
-
 /**
  * @typedef {object} Entry
  * @property {string} specifier What users import.
@@ -29,4 +25,4 @@ export const entries = [
     output: 'post-task/polyfill',
     external: ['./index.js'],
   },
-].filter(({ source }) => existsSync(join(root, `src/js/${source}.ts`)));
+];

@@ -1,12 +1,16 @@
+import { initSync } from '../generated/engine.js';
 import { WASM_LENGTH, WASM_TEXT } from '../generated/wasm.js';
-import { blocked } from './blocked.js';
+import { explainIfBlocked } from './blocked.js';
 
-/** Compiles the wasm that is inlined in the package. */
-export function wasmModule(): WebAssembly.Module {
+let instantiated = false;
+
+/** The first call instantiates the inlined wasm, so that importing the package does nothing. */
+export function ensureWasm(): void {
   try {
-    return new WebAssembly.Module(fromText(WASM_TEXT));
-  } catch (cause) {
-    throw blocked(cause);
+    if (!instantiated) initSync({ module: fromText(WASM_TEXT) });
+    instantiated = true;
+  } catch (error) {
+    throw explainIfBlocked(error);
   }
 }
 

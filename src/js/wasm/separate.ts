@@ -1,12 +1,13 @@
 /** Takes the place of inline.ts in `framelane/slim`, where the application supplies the wasm. */
 
+import { initSync } from '../generated/engine.js';
 import { WASM_LENGTH } from '../generated/wasm.js';
-import { blocked } from './blocked.js';
+import { explainIfBlocked } from './blocked.js';
 
-let loaded: WebAssembly.Module | undefined;
+let instantiated = false;
 
-export function wasmModule(): WebAssembly.Module {
-  if (loaded) return loaded;
+export function ensureWasm(): void {
+  if (instantiated) return;
   throw new Error('framelane/slim has no WebAssembly yet; await init() before making a queue');
 }
 
@@ -26,9 +27,16 @@ export function wasmModule(): WebAssembly.Module {
 export async function init(
   source: string | URL | Response | PromiseLike<Response> | BufferSource | WebAssembly.Module,
 ): Promise<void> {
-  if (loaded) return;
-  const wasm = await (typeof source === 'string' || source instanceof URL ? fetch(source) : source);
-  loaded = wasm instanceof WebAssembly.Module ? wasm : await compile(await bytesOf(wasm));
+  if (instantiated) return;
+  const isUrl = typeof source === 'string' || source instanceof URL;
+  const wasm = isUrl ? await fetch(source) : await Promise.resolve(source);
+  try {
+    const module = wasm instanceof WebAssembly.Module ? wasm : await compile(await bytesOf(wasm));
+    initSync({ module });
+  } catch (error) {
+    throw explainIfBlocked(error);
+  }
+  instantiated = true;
 }
 
 async function bytesOf(wasm: Response | BufferSource): Promise<BufferSource> {
@@ -40,14 +48,10 @@ async function bytesOf(wasm: Response | BufferSource): Promise<BufferSource> {
   return wasm.arrayBuffer();
 }
 
-async function compile(bytes: BufferSource): Promise<WebAssembly.Module> {
+function compile(bytes: BufferSource): Promise<WebAssembly.Module> {
   // Catches a server's fallback page, and a copy left from another release, whose exports differ.
   if (bytes.byteLength !== WASM_LENGTH || !WebAssembly.validate(bytes)) {
     throw new TypeError('init() was not given the framelane.wasm of this version of framelane');
   }
-  try {
-    return await WebAssembly.compile(bytes);
-  } catch (cause) {
-    throw blocked(cause);
-  }
+  return WebAssembly.compile(bytes);
 }
