@@ -2,8 +2,9 @@
  * Seeded random programs, run on `framelane/post-task` and on Chromium's own scheduler.
  *
  * The specification leaves open when a delay ends, so there are none. A program acts from wherever
- * a library controls the turn: in a callback, after `yield()`, and on the result of a synchronous
- * callback. Other settlements may be several microtasks deep, so only their values are compared.
+ * a library controls the turn: in a callback, after `yield()`, and on the result of a callback
+ * that ran to its end. Aborts can cascade through more microtasks than a library waits for, so of
+ * the tasks that they cut short only the outcome is compared.
  */
 
 /* global facade */
@@ -83,13 +84,13 @@ async function interpret(program, flavour) {
   }
 
   function post({ id, priority, signal, throws, body, afterwards }) {
+    let ended = false;
     const end = () => {
+      ended = true;
       if (throws) throw `thrown ${id}`;
       return `returned ${id}`;
     };
-    let ranWhole = false;
     const whole = () => {
-      ranWhole = true;
       order.push(`start ${id}`);
       body.forEach(act);
       return end();
@@ -110,7 +111,7 @@ async function interpret(program, flavour) {
     const options = { priority: priority ?? undefined, signal: signals[signal] };
     const settled = (how) => (value) => {
       outcomes.push(`${id} ${how}: ${value}`);
-      if (!ranWhole) return;
+      if (!ended) return;
       order.push(`settle ${id}`);
       afterwards.forEach(act);
     };

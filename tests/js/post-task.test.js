@@ -44,8 +44,11 @@ describe('postTask', () => {
     expect(log.indexOf('background')).toBe(500);
   });
 
-  test('the code that awaits a task runs before the next task is chosen', async () => {
-    post('first').then(() => post('urgent', { priority: 'user-blocking' }));
+  test.for([
+    ['a plain', work('first')],
+    ['an async', async () => work('first')()],
+  ])('what awaits %s callback runs before the next task is chosen', async ([, callback]) => {
+    scheduler.postTask(callback).then(() => post('urgent', { priority: 'user-blocking' }));
     post('second');
     await finish();
     expect(log).toEqual(['first', 'urgent', 'second']);
