@@ -101,7 +101,9 @@ export class TaskGroup<I, R> extends BaseQueue {
   add(item: I): Task<R> {
     this._checkOpen();
     const key = this._keyOf(item);
-    return this._jobOf(key) ?? this._open(key, item, this._rankOf(item, key));
+    const rank = this._jobOf(key) ? null : this._rankOf(item, key);
+    // Looked up again, because the callback may have added it.
+    return this._jobOf(key) ?? this._open(key, item, rank);
   }
 
   /**
@@ -211,7 +213,7 @@ export class TaskGroup<I, R> extends BaseQueue {
 }
 
 function threw(who: string, cause: unknown): Error {
-  return new Error(`${who} threw ${cause instanceof Error ? cause.message : String(cause)}`, {
+  return new Error(`${who} threw ${cause instanceof Error ? cause.message : is.show(cause)}`, {
     cause,
   });
 }

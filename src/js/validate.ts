@@ -4,7 +4,7 @@ export type Rule<T> = (value: unknown, name: string) => T;
 /** One rule for each option. */
 export type Rules<Options> = { [Name in keyof Options]-?: Rule<unknown> };
 
-function show(value: unknown): string {
+export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
   if (Array.isArray(value)) return 'an array';

@@ -61,6 +61,7 @@ export class Mapping<I> implements ItemOwner<I> {
     const eager = !!(each ?? terms.delay) || queue._looksAhead(priority, this._isAsync);
     this._window = new MapWindow(queue._engine, ordered, buffer, eager);
     this._whole = new Task(priority, () => {}).on('abort', () => this._windDown());
+    this._whole._inherits = (priority) => queue._canInherit(priority);
     link(this._whole, { signal, parent: terms.parent, priority: terms.priority });
     queue._maps.add(this._whole);
   }

@@ -1,7 +1,7 @@
 import { emit } from '../emitter.js';
 import { Jitter, MAX_TASKS, NONE, Refusal } from '../generated/constants.js';
 import { announceCancelled, cancel, withdraw, withdrawAll } from '../task/cancel.js';
-import { catchUp, link } from '../task/links.js';
+import { catchUp, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { aTask, type Terms } from '../task/options.js';
 import { Task } from '../task/task.js';
@@ -125,6 +125,7 @@ export abstract class BaseQueue extends Dispatcher {
   /** @internal The half of `_admit` that may throw, and that runs none of the application's code. */
   _seat(task: Task, terms?: Terms): void {
     this._checkOpen();
+    if (terms) checkParent(task, terms.parent);
     const priority = terms ? this._priorityFor(task._priority, terms) : task._priority;
     const lane = this._laneOf(priority);
     const rank = terms?.rank ?? terms?.parent?.rank ?? task.rank;

@@ -8,7 +8,7 @@ export function setPriority(task: Task, priority: TaskPriority): void {
   task._queue?._checkMove(priority);
   for (const member of family(task, 'priority')) {
     const queue = member._queue;
-    if (member === task || queue?._canInherit(priority) !== false) {
+    if (member === task || member._inherits(priority)) {
       member._priority = priority;
       queue?._engine.set_lane(member._id, queue._laneOf(priority));
     }

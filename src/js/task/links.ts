@@ -15,6 +15,15 @@ class Followers extends Set<Task> {
 
 const followersOf = new WeakMap<AbortSignal, Followers>();
 
+/** In O(1), unless the task has children already: a parent need not have been enrolled. */
+export function checkParent(task: Task, parent: Task | undefined): void {
+  if (parent !== task && !task._extras?._children?.size) return;
+  for (let ancestor = parent; ancestor; ancestor = ancestor._extras?._terms?.parent) {
+    if (ancestor === task)
+      throw new TypeError('parent must not be the task itself, or one of its descendants');
+  }
+}
+
 export function link(task: Task, terms: Terms): void {
   task._extend()._terms = terms;
   const { signal, parent } = terms;

@@ -30,7 +30,7 @@ export interface TaskOptions {
   timeout?: number;
   /** `retry: 3` means `{ attempts: 3 }`. */
   retry?: number | RetryOptions;
-  /** What the task takes from each weighted rate. Default 1. */
+  /** What the task takes from each weighted rate, at most 1e12. Default 1. */
   weight?: number;
   /** Counts against `partitionConcurrency`: a host name, say. */
   partition?: string;
@@ -104,7 +104,8 @@ export const TASK_RULES: is.Rules<TaskOptions> = {
     is.isObject(value)
       ? is.checked(value, RETRY_RULES, ['attempts'], `${name}.`)
       : { attempts: is.count(value, name) },
-  weight: is.finite,
+  // Rates keep a running sum, in which a larger weight would swallow the small ones.
+  weight: is.numeric('from 0 to 1e12', (weight) => weight >= 0 && weight <= 1e12),
   partition: is.string,
   discard: is.callable,
   transfer: is.satisfying('an array', Array.isArray),

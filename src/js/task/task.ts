@@ -196,6 +196,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
     return call === Call.Single ? [this._value] : [];
   }
 
+  /** @internal Whether the task follows its parent to that priority. */
+  _inherits(priority: TaskPriority): boolean {
+    return this._queue?._canInherit(priority) ?? true;
+  }
+
   /** @internal For tasks that belong to something. Returns whether that observes a failure. */
   _onSettled?(): boolean;
 
