@@ -1,0 +1,112 @@
+import { boom, seeded } from '../values.js';
+import { now } from '../virtual-time.js';
+
+/** What the simulation does on purpose. Any other error is the library's. */
+const PROVOKED =
+  /boom|timed out after|the worker|has been disposed|could never start|unknown priority|is only for tasks/;
+
+const MAX_DEPTH = 3;
+
+/** Everything that one episode has made, and what it has found wrong. */
+export class World {
+  faults = [];
+  /** The models of the queues in use, and of every one that there has been. */
+  queues = [];
+  everyQueue = [];
+  /** What is known of each task that had not settled at the last check, and of every one. */
+  live = [];
+  records = [];
+  /** Every result that has to be either used or discarded. */
+  results = [];
+  /** The promises that have yet to settle, by what they stand for. */
+  awaited = new Set();
+  /** Whether the source of each map is open. */
+  sources = [];
+  /** Tasks that were given a rank of their own after they were enrolled. */
+  reranked = new Set();
+  controller = new AbortController();
+  /** The application has stopped interfering, so that the queues can drain. */
+  calm = false;
+  #depth = 0;
+  #operations;
+
+  constructor(seed, operations) {
+    this.random = seeded(seed);
+    this.#operations = operations;
+    this.meddling = this.random.pick([0, 0.03, 0.1, 0.2]);
+  }
+
+  check(condition, fault) {
+    if (!condition) this.faults.push(`${fault}, at ${now()} ms`);
+  }
+
+  checkError(error) {
+    if (error?.name === 'AbortError' || PROVOKED.test(error?.message)) return;
+    this.check(false, `unexpected ${error?.stack ?? error}`);
+  }
+
+  /** Does one random thing, perhaps to `subject`, the task on whose behalf it is called. */
+  operate(subject) {
+    this.#depth++;
+    try {
+      this.random.pick(this.#operations)(this, subject);
+    } catch (error) {
+      this.checkError(error);
+    }
+    this.#depth--;
+  }
+
+  /** Every callback that the library is given calls this. */
+  meddle(subject) {
+    while (!this.calm && this.#depth < MAX_DEPTH && this.random.chance(this.meddling)) {
+      this.operate(subject);
+    }
+  }
+
+  meddleAndMaybeThrow(subject) {
+    this.meddle(subject);
+    if (this.random.chance(0.03)) throw boom;
+  }
+
+  /** Demands that `promise` settles before the episode ends. */
+  await(what, promise, onValue) {
+    const entry = { what };
+    this.awaited.add(entry);
+    promise
+      .then(onValue)
+      .catch((error) => this.checkError(error))
+      .then(() => {
+        this.awaited.delete(entry);
+        this.meddle();
+      });
+  }
+
+  /** What is known of one piece of work. Its task is filled in when that is first seen. */
+  record(model, options = {}) {
+    const record = { model, options, id: this.records.length, starts: 0, endings: 0 };
+    this.records.push(record);
+    return record;
+  }
+
+  follow(record, task) {
+    record.task = task;
+    this.live.push(record);
+  }
+
+  produce({ id, model, options, item }) {
+    const result = { id, item, kind: model.kind, uses: 0 };
+    if (options.discard) this.results.push(result);
+    return result;
+  }
+
+  someQueue(...kinds) {
+    return this.random.pick(this.queues.filter(({ kind }) => kinds.includes(kind)));
+  }
+
+  /** Mostly `subject` or a live task, and now and then one that may have settled long ago. */
+  someTask(subject) {
+    const { chance, pick } = this.random;
+    if (subject && chance(0.5)) return subject;
+    return pick(chance(0.9) ? this.live : this.records)?.task;
+  }
+}
