@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { defineConfig } from 'vite';
 import { atlas } from './atlas/plugin.ts';
+import { vectorTiles } from './tiles/plugin.ts';
 
 const root = import.meta.dirname;
 
@@ -13,7 +14,11 @@ export default defineConfig({
   root,
   base: './',
   appType: 'mpa',
-  plugins: [atlas()],
+  plugins: [atlas(), vectorTiles()],
   worker: { format: 'es' },
-  build: { rolldownOptions: { input: pages, checks: { pluginTimings: false } } },
+  build: {
+    // MapLibre GL alone is over 1 MB, and only its example loads it.
+    chunkSizeWarningLimit: 1500,
+    rolldownOptions: { input: pages, checks: { pluginTimings: false } },
+  },
 });

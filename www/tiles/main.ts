@@ -1,0 +1,64 @@
+/** The tiles page: the map, its controls and its instruments. */
+
+import { everyFrame, find, setText } from '../shared/dom.ts';
+import { startFrameChart } from '../shared/frame-chart.ts';
+import { attachGestures } from '../shared/gestures.ts';
+import { listing } from './listing.ts';
+import { loader } from './loader.ts';
+import { conditions } from './network.ts';
+import { REGIONS } from './regions.ts';
+import { TileMap } from './tile-map.ts';
+
+const byId = (id: string) => find(`#${id}`, HTMLElement);
+
+function slider(id: string, unit: string, apply: (value: number) => void): void {
+  const input = find(`#${id}`, HTMLInputElement);
+  const read = () => {
+    apply(input.valueAsNumber);
+    setText(byId(`${id}-reading`), input.value + unit);
+  };
+  input.addEventListener('input', read);
+  read();
+}
+
+slider('latency', ' ms', (latency) => (conditions.latency = latency));
+slider('failure-rate', '%', (percent) => (conditions.failureRate = percent / 100));
+byId('listing').append(...listing());
+
+// The map measures its element and writes names in the page's typeface, so both must be ready.
+if (document.readyState !== 'complete') await new Promise((go) => addEventListener('load', go));
+await document.fonts.ready;
+
+const element = byId('map');
+const map = new TileMap(element, byId('overview'), REGIONS[0]);
+const zoom = attachGestures(element, map);
+byId('zoom-in').addEventListener('click', () => zoom(1.5));
+byId('zoom-out').addEventListener('click', () => zoom(1 / 1.5));
+byId('reload').addEventListener('click', () => map.reload());
+
+const buttons = REGIONS.map((region, index) => {
+  const button = document.createElement('button');
+  button.textContent = region.name;
+  button.ariaPressed = String(index === 0);
+  button.addEventListener('click', () => {
+    for (const other of buttons) other.ariaPressed = String(other === button);
+    map.visit(region);
+  });
+  return button;
+});
+byId('regions').append(...buttons);
+
+let cancelled = 0;
+loader.on('task:cancel', () => setText(byId('cancelled'), String(++cancelled)));
+
+const rows = document.querySelectorAll<HTMLElement>('#stages [data-stage]');
+startFrameChart(find('#frames', HTMLCanvasElement), byId('worst-frame'));
+everyFrame(() => {
+  const stages: string[] = [...map.tiles.values()].map((tile) => tile.stage);
+  for (const row of rows) {
+    const count = stages.filter((stage) => stage === row.dataset.stage).length;
+    setText(find('span', HTMLElement, row), String(count));
+  }
+  const busy = String(loader.status.some(({ size, running }) => size + running > 0));
+  if (element.ariaBusy !== busy) element.ariaBusy = busy;
+});

@@ -1,0 +1,71 @@
+import type { PanZoom } from '../shared/gestures.ts';
+import { Camera } from './camera.ts';
+import { loader } from './loader.ts';
+import { Overview } from './overview.ts';
+import { squaresOf, type Region } from './regions.ts';
+import { Tile } from './tile.ts';
+
+/** Keeps a tile for each square in view, and tells the loader which those are. */
+export class TileMap implements PanZoom {
+  readonly tiles = new Map<string, Tile>();
+  readonly #element: HTMLElement;
+  readonly #overview: Overview;
+  #camera: Camera;
+
+  constructor(element: HTMLElement, overview: HTMLElement, region: Region) {
+    this.#element = element;
+    this.#overview = new Overview(overview);
+    this.#camera = this.#cameraOn(region);
+    new ResizeObserver(() => {
+      this.#camera.resize(element.clientWidth, element.clientHeight);
+      this.#update();
+    }).observe(element);
+  }
+
+  visit(region: Region): void {
+    this.#camera = this.#cameraOn(region);
+    this.reload();
+  }
+
+  reload(): void {
+    loader.terminateAll();
+    for (const tile of this.tiles.values()) tile.remove();
+    this.tiles.clear();
+    this.#update();
+  }
+
+  pan(dx: number, dy: number): void {
+    this.#camera.pan(dx, dy);
+    this.#update();
+  }
+
+  zoom(factor: number, x: number, y: number): void {
+    this.#camera.zoom(factor, x, y);
+    this.#update();
+  }
+
+  #cameraOn(region: Region): Camera {
+    this.#overview.reset(region);
+    return new Camera(region, this.#element.clientWidth, this.#element.clientHeight);
+  }
+
+  #update(): void {
+    const camera = this.#camera;
+    for (const square of squaresOf(camera.region)) {
+      let tile = this.tiles.get(square.path);
+      if (!camera.sees(square)) {
+        tile?.remove();
+        this.tiles.delete(square.path);
+        continue;
+      }
+      if (!tile) {
+        tile = new Tile(square, this.#overview.markerOf(square));
+        this.tiles.set(square.path, tile);
+        this.#element.append(tile.element);
+      }
+      tile.place(camera);
+    }
+    this.#overview.frame(camera);
+    loader.update(this.tiles.values());
+  }
+}
