@@ -204,7 +204,7 @@ export class Mapping<I> implements ItemOwner<I> {
     cancelAll(rest, whole._state === State.Aborted ? whole._value : undefined);
     for (const item of rest) discardResult(item);
     if (!this._exhausted) this._closeSource();
-    if (whole._state !== State.Done) this._onChange();
+    this._onChange();
   }
 
   private _closeSource(): void {
