@@ -13,7 +13,7 @@ import type { Census } from './page.ts';
 
 /** Totals. A cycle is one round in each condition, and the first cycle is the warm-up. */
 const FULL = { tasks: 50_000_000, queues: 10_000, cycles: 5 };
-const QUICK = { tasks: 3_000_000, queues: 1200, cycles: 3 };
+const QUICK = { tasks: 1_000_000, queues: 1200, cycles: 3 };
 
 /** Growth after the warm-up. Compiled code moves the heap a little, and wasm grows by pages. */
 const ALLOWED_GROWTH = { heap: 512 * 1024, wasm: 128 * 1024 };

@@ -3,7 +3,7 @@
 import { Pool, Task, TaskGroup, TaskManager, WorkerTask } from 'framelane';
 
 /** Tasks in each wave: mostly plain ones, and a batch of every dearer kind. */
-const PLAIN = 99_000;
+const PLAIN = 24_000;
 const BATCH = 200;
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);

@@ -62,7 +62,7 @@ const TASK_OPTIONS = {
 };
 
 describe('a manager', () => {
-  beforeEach(() => void (performance.measure = () => {}));
+  beforeEach(() => void Object.assign(performance, { measure() {}, clearMeasures() {} }));
   const table = { processLimitTime: NON_NEGATIVE, frames: [] };
   tryAll((name, value) => twice(new TaskManager({ [name]: value })), {
     ...MISSPELT,

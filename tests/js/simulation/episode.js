@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { advance, finish, takeReported } from '../virtual-time.js';
+import { advance, finish, now, spend, takeReported } from '../virtual-time.js';
 import { checkBetweenOperations, checkDisposed, checkIdle } from './checks.js';
 import { OPERATIONS, setPaused } from './operations.js';
 import { addQueue, KINDS } from './queues.js';
@@ -10,6 +10,8 @@ export const OPERATIONS_PER_EPISODE = 250;
 
 /** Makes queues, uses them at random and lets them drain. Returns the faults that it found. */
 export async function runEpisode(seed) {
+  // From time 0, so that an episode plays the same alone as after others.
+  spend(-now());
   const world = new World(seed, OPERATIONS);
   const onRejection = (error) => world.check(false, `unhandled ${error?.stack ?? error}`);
   const { random } = Math;
