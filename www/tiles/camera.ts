@@ -5,6 +5,8 @@ import type { Region, Square } from './regions.ts';
 const LARGEST_TILE = 480;
 /** Names are legible at this size, and there is somewhere to pan to. */
 const FIRST_TILE = 190;
+/** A phone starts with smaller tiles, or too few would show an order. */
+const FIRST_TILES_ACROSS = 2.6;
 
 /** Which part of a region an element shows. The region always fills the element. */
 export class Camera implements PanZoom {
@@ -12,7 +14,7 @@ export class Camera implements PanZoom {
   x: number;
   y: number;
   /** In CSS pixels. */
-  tileSize = FIRST_TILE;
+  tileSize: number;
   #width = 0;
   #height = 0;
 
@@ -23,6 +25,7 @@ export class Camera implements PanZoom {
   ) {
     this.x = region.columns / 2;
     this.y = region.rows / 2;
+    this.tileSize = Math.min(FIRST_TILE, width / FIRST_TILES_ACROSS);
     this.resize(width, height);
   }
 

@@ -38,10 +38,10 @@ export class Tile {
   place({ x, y, box, tileSize }: Camera): void {
     const { column, row } = this.square;
     this.distanceFromCentre = Math.hypot(column + 0.5 - x, row + 0.5 - y);
-    // Whole pixels leave no seam between neighbours.
+    // Whole pixels, and one of overlap, leave no seam between neighbours.
     const [left, top] = [(column - box.left) * tileSize, (row - box.top) * tileSize];
     this.element.style.translate = `${Math.floor(left)}px ${Math.floor(top)}px`;
-    this.element.style.width = this.element.style.height = `${Math.ceil(tileSize)}px`;
+    this.element.style.width = this.element.style.height = `${Math.ceil(tileSize) + 1}px`;
   }
 
   remove(): void {
