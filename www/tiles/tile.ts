@@ -38,10 +38,12 @@ export class Tile {
   place({ x, y, box, tileSize }: Camera): void {
     const { column, row } = this.square;
     this.distanceFromCentre = Math.hypot(column + 0.5 - x, row + 0.5 - y);
-    // Whole pixels, and one of overlap, leave no seam between neighbours.
-    const [left, top] = [(column - box.left) * tileSize, (row - box.top) * tileSize];
-    this.element.style.translate = `${Math.floor(left)}px ${Math.floor(top)}px`;
-    this.element.style.width = this.element.style.height = `${Math.ceil(tileSize) + 1}px`;
+    // Neighbours round their shared edge alike, which leaves no seam.
+    const edgeX = (index: number) => Math.round((index - box.left) * tileSize);
+    const edgeY = (index: number) => Math.round((index - box.top) * tileSize);
+    this.element.style.translate = `${edgeX(column)}px ${edgeY(row)}px`;
+    this.element.style.width = `${edgeX(column + 1) - edgeX(column)}px`;
+    this.element.style.height = `${edgeY(row + 1) - edgeY(row)}px`;
   }
 
   remove(): void {
