@@ -7,7 +7,8 @@ import { generate } from './generated.mjs';
 
 /** The shared enums and constants of each file. */
 const SHARED = {
-  'bindings/lib.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'EMPTY'],
+  'bindings/lib.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY'],
+  'bindings/window.rs': ['HAS_ROOM', 'HAS_EXIT', 'VACANT', 'WINDOW_FLAG_BITS'],
   'bindings/engine.rs': ['Stat'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/queue/lifecycle.rs': ['Refusal'],

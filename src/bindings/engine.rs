@@ -3,8 +3,8 @@
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::{EMPTY, NEEDS_ARMING, NONE, STEP_KIND_BITS};
-use framelane::engine::{LaneId, Millis, Queue};
+use super::{EMPTY, NEEDS_ARMING, NEEDS_MICROTASK, NONE, STEP_KIND_BITS, flag};
+use framelane::engine::{LaneId, Millis, Queue, Step};
 use framelane::web::{self, Driver, FrameSource, Frames};
 
 /// One queue.
@@ -23,17 +23,22 @@ impl Engine {
         }))
     }
 
-    /// The next step, or `NONE`.
+    /// The next step, or `NONE`. It reads the clock if the queue needs the time.
     pub fn poll(&self) -> i32 {
-        self.0
-            .poll()
-            .map_or(NONE, |step| (step.subject << STEP_KIND_BITS | step.kind as u32) as i32)
+        encode(self.0.poll())
     }
 
-    /// `NEEDS_ARMING` and `EMPTY`, in one crossing because it follows every change.
+    /// The same, for a queue that always does: JS reads the clock for less.
+    pub fn poll_at(&self, now: Millis) -> i32 {
+        encode(self.0.queue().poll(now))
+    }
+
+    /// `NEEDS_ARMING`, `NEEDS_MICROTASK` and `EMPTY`, in one crossing because it follows every change.
     pub fn condition(&self) -> u32 {
-        let arming = if self.0.needs_arming() { NEEDS_ARMING } else { 0 };
-        arming | if self.0.queue().is_empty() { EMPTY } else { 0 }
+        let needs = self.0.needs();
+        flag(needs.arming, NEEDS_ARMING)
+            | flag(needs.microtask, NEEDS_MICROTASK)
+            | flag(needs.is_empty, EMPTY)
     }
 
     pub fn arm(
@@ -97,6 +102,11 @@ impl Engine {
     pub fn release_memory(&self) {
         self.0.queue().release_memory();
     }
+}
+
+#[inline(always)]
+fn encode(step: Option<Step>) -> i32 {
+    step.map_or(NONE, |step| (step.subject << STEP_KIND_BITS | step.kind as u32) as i32)
 }
 
 enum Stat {

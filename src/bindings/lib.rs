@@ -25,4 +25,11 @@ const NONE: i32 = -1;
 const STEP_KIND_BITS: u32 = 3;
 
 const NEEDS_ARMING: u32 = 1;
-const EMPTY: u32 = 2;
+const NEEDS_MICROTASK: u32 = 2;
+const EMPTY: u32 = 4;
+
+/// Several answers share one crossing as bits.
+#[inline(always)]
+fn flag(is_set: bool, bit: u32) -> u32 {
+    if is_set { bit } else { 0 }
+}

@@ -103,6 +103,7 @@ impl Engine {
     }
 }
 
+#[inline(always)]
 fn id_or_refusal(enrolled: Result<TaskId, Refusal>) -> i32 {
     enrolled.map_or_else(|refusal| -(refusal as i32), TaskId::cast_signed)
 }

@@ -2,11 +2,16 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::NONE;
 use super::engine::Engine;
+use super::flag;
 use framelane::engine::Window;
 
-/// See [`Window`].
+const HAS_ROOM: u32 = 1;
+const HAS_EXIT: u32 = 2;
+const VACANT: u32 = 4;
+const WINDOW_FLAG_BITS: u32 = 3;
+
+/// A [`Window`] whose every move returns its flags, below the seat if it concerns one.
 #[wasm_bindgen]
 pub struct MapWindow(Window);
 
@@ -18,28 +23,35 @@ impl MapWindow {
         Self(Window::new(ordered, buffer, engine.0.queue().concurrency(), eager))
     }
 
-    pub fn has_room(&self) -> bool {
-        self.0.has_room()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn seat(&mut self) -> u32 {
-        self.0.seat()
+        let seat = self.0.seat();
+        self.report(seat)
     }
 
-    pub fn start(&mut self) {
+    pub fn start(&mut self) -> u32 {
         self.0.start();
+        self.report(0)
     }
 
-    pub fn settle(&mut self, seat: u32) {
+    pub fn settle(&mut self, seat: u32) -> u32 {
         self.0.settle(seat);
+        self.report(0)
     }
 
-    /// The seat to hand on, or `NONE`.
-    pub fn take(&mut self) -> i32 {
-        self.0.take().map_or(NONE, u32::cast_signed)
+    /// Only after `HAS_EXIT`.
+    pub fn take(&mut self) -> u32 {
+        let seat = self.0.take().unwrap_or(0);
+        self.report(seat)
+    }
+}
+
+impl MapWindow {
+    #[inline(always)]
+    fn report(&self, seat: u32) -> u32 {
+        let Self(window) = self;
+        seat << WINDOW_FLAG_BITS
+            | flag(window.has_room(), HAS_ROOM)
+            | flag(window.next_exit().is_some(), HAS_EXIT)
+            | flag(window.is_empty(), VACANT)
     }
 }

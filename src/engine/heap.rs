@@ -26,12 +26,10 @@ impl Entry {
 
     #[inline(always)]
     pub fn precedes(&self, other: &Self) -> bool {
-        if self.lane != other.lane {
-            self.lane < other.lane
-        } else if self.key != other.key {
+        if self.lane == other.lane && self.key != other.key {
             self.key < other.key
         } else {
-            self.order < other.order
+            (self.lane, self.order) < (other.lane, other.order)
         }
     }
 }
@@ -92,9 +90,12 @@ impl Heap {
         }
     }
 
+    #[inline(always)]
     pub fn set_key(&mut self, positions: &mut Positions, position: usize, key: f64) {
         self.entries[position].key = key;
-        self.restore(positions, position);
+        if !self.disordered {
+            self.restore(positions, position);
+        }
     }
 
     fn restore(&mut self, positions: &mut Positions, mut position: usize) {
@@ -104,7 +105,7 @@ impl Heap {
         if self.disordered {
             return;
         }
-        while position > 0 && self.precedes(position, (position - 1) / 2) {
+        while position > 0 && self.entries[position].precedes(&self.entries[(position - 1) / 2]) {
             self.swap(positions, position, (position - 1) / 2);
             position = (position - 1) / 2;
         }
@@ -118,22 +119,25 @@ impl Heap {
         }
     }
 
-    fn sift_down(&mut self, positions: &mut Positions, mut position: usize) {
+    fn sift_down(&mut self, positions: &mut Positions, mut hole: usize) {
+        let entries = &mut self.entries[..];
+        let (start, sinking) = (hole, entries[hole]);
         loop {
-            let mut child = 2 * position + 1;
-            if child + 1 < self.entries.len() {
-                child += usize::from(self.precedes(child + 1, child));
+            let mut child = 2 * hole + 1;
+            if child + 1 < entries.len() {
+                child += usize::from(entries[child + 1].precedes(&entries[child]));
             }
-            if child >= self.entries.len() || !self.precedes(child, position) {
-                return;
+            if child >= entries.len() || !entries[child].precedes(&sinking) {
+                break;
             }
-            self.swap(positions, position, child);
-            position = child;
+            entries[hole] = entries[child];
+            positions.0[entries[hole].id as usize] = hole as u32;
+            hole = child;
         }
-    }
-
-    fn precedes(&self, a: usize, b: usize) -> bool {
-        self.entries[a].precedes(&self.entries[b])
+        if hole != start {
+            entries[hole] = sinking;
+            positions.0[sinking.id as usize] = hole as u32;
+        }
     }
 
     fn swap(&mut self, positions: &mut Positions, a: usize, b: usize) {

@@ -1,14 +1,17 @@
 //! A doubly-linked list that runs through the tasks themselves.
 
+use core::mem;
+
 use super::task::{TaskId, Tasks};
 
-const END: TaskId = TaskId::MAX;
+/// What lies past either end of a list.
+pub const END: TaskId = TaskId::MAX;
 
 /// A task's neighbours. They mean something only while it is on a list, and it is on one at most.
 #[derive(Clone, Copy, Debug)]
 pub struct Links {
     prev: TaskId,
-    next: TaskId,
+    pub next: TaskId,
 }
 
 impl Links {
@@ -22,13 +25,9 @@ pub struct List {
     tail: TaskId,
 }
 
-impl Default for List {
-    fn default() -> Self {
-        Self { head: END, tail: END }
-    }
-}
-
 impl List {
+    pub const EMPTY: Self = Self { head: END, tail: END };
+
     pub fn front(&self) -> Option<TaskId> {
         (self.head != END).then_some(self.head)
     }
@@ -37,27 +36,23 @@ impl List {
         (self.tail != END).then_some(self.tail)
     }
 
-    pub fn push_front(&mut self, tasks: &mut Tasks, id: TaskId) {
-        self.insert(tasks, END, id, self.head);
+    #[inline(always)]
+    pub fn insert_before(&mut self, tasks: &mut Tasks, id: TaskId, next: TaskId) {
+        let prev = mem::replace(self.before(tasks, next), id);
+        *self.after(tasks, prev) = id;
+        tasks[id].links = Links { prev, next };
     }
 
-    pub fn push_back(&mut self, tasks: &mut Tasks, id: TaskId) {
-        self.insert(tasks, self.tail, id, END);
-    }
-
-    /// Unlinks `id`, which must be on this list.
-    pub fn remove(&mut self, tasks: &mut Tasks, id: TaskId) {
+    /// Unlinks `id`, which must be on this list, and returns what came after it.
+    #[inline(always)]
+    pub fn remove(&mut self, tasks: &mut Tasks, id: TaskId) -> TaskId {
         let Links { prev, next } = tasks[id].links;
         *self.after(tasks, prev) = next;
         *self.before(tasks, next) = prev;
+        next
     }
 
-    fn insert(&mut self, tasks: &mut Tasks, prev: TaskId, id: TaskId, next: TaskId) {
-        tasks[id].links = Links { prev, next };
-        *self.after(tasks, prev) = id;
-        *self.before(tasks, next) = id;
-    }
-
+    #[inline(always)]
     fn after<'a>(&'a mut self, tasks: &'a mut Tasks, id: TaskId) -> &'a mut TaskId {
         match id {
             END => &mut self.head,
@@ -65,6 +60,7 @@ impl List {
         }
     }
 
+    #[inline(always)]
     fn before<'a>(&'a mut self, tasks: &'a mut Tasks, id: TaskId) -> &'a mut TaskId {
         match id {
             END => &mut self.tail,

@@ -72,9 +72,15 @@ impl Window {
         }
     }
 
-    /// Frees the seat whose outcome is next to be handed on, if that has one yet.
+    /// The seat whose outcome is next to be handed on, if it has one yet.
+    #[inline(always)]
+    pub fn next_exit(&self) -> Option<u32> {
+        self.exits.front().copied().filter(|&seat| self.seats[seat as usize])
+    }
+
+    /// Frees the seat that is the [`next_exit`](Self::next_exit).
     pub fn take(&mut self) -> Option<u32> {
-        let seat = *self.exits.front().filter(|&&seat| self.seats[seat as usize])?;
+        let seat = self.next_exit()?;
         self.exits.pop_front();
         self.seats.try_remove(seat as usize);
         Some(seat)

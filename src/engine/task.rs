@@ -125,28 +125,43 @@ impl Tasks {
         self.nodes.len() >= MAX_TASKS as usize
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, node: Node) -> TaskId {
         self.nodes.insert(node) as TaskId
     }
 
+    /// Its terms must be plain again by now.
+    #[inline(always)]
     pub fn remove(&mut self, id: TaskId) {
         self.nodes.try_remove(id as usize);
-        if let Some(terms) = self.terms.get_mut(id as usize) {
-            *terms = Terms::PLAIN;
-        }
         if self.nodes.is_empty() {
             // Random cancels shuffle the free list. Starting over hands ids out in memory order.
             self.nodes.clear();
         }
     }
 
+    #[inline(always)]
+    pub fn may_have_terms(&self, id: TaskId) -> bool {
+        (id as usize) < self.terms.len()
+    }
+
+    #[inline(always)]
     pub fn terms(&self, id: TaskId) -> &Terms {
         static PLAIN: Terms = Terms::PLAIN;
         self.terms.get(id as usize).unwrap_or(&PLAIN)
     }
 
+    #[inline(always)]
     pub fn terms_mut(&mut self, id: TaskId) -> &mut Terms {
-        grow_to(&mut self.terms, id, Terms::PLAIN)
+        if !self.may_have_terms(id) {
+            self.grow_terms(id);
+        }
+        &mut self.terms[id as usize]
+    }
+
+    #[inline(never)]
+    fn grow_terms(&mut self, id: TaskId) {
+        grow_to(&mut self.terms, id, Terms::PLAIN);
     }
 }
 

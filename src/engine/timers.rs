@@ -35,7 +35,11 @@ impl Timers {
         }
     }
 
+    #[inline(always)]
     pub fn earliest(&mut self) -> Millis {
+        if self.is_empty() {
+            return NEVER;
+        }
         self.heap.peek(&mut self.positions).map_or(NEVER, |first| first.key)
     }
 

@@ -103,7 +103,7 @@ export class Pool extends LocalQueue {
       : undefined;
     this._shared = shared === undefined ? undefined : new SharedSlots(this, shared);
     this.concurrency = concurrency;
-    this.rate = settings.rate;
+    if (settings.rate) this.rate = settings.rate;
   }
 
   /** Most tasks under way at once. Lowering it cancels nothing. */

@@ -1,4 +1,3 @@
-import { emit } from './emitter.js';
 import { Stat, StepKind } from './generated/constants.js';
 import { type Attempt, taskOf } from './queue/attempt.js';
 import type { QueueStatus } from './queue/events.js';
@@ -71,6 +70,8 @@ export class TaskManager extends LocalQueue {
   /** @internal Whose step it was, should that turn out to have overrun. */
   private _lastEntry: Task | Attempt | undefined = undefined;
   /** @internal */ private _ticking = false;
+  /** @internal Looking it up costs more than reading it, and fake timers replace it. */
+  private _clock = performance;
 
   /** Synchronous: there is no `init` to await. */
   constructor(options: TaskManagerOptions = {}) {
@@ -187,6 +188,7 @@ export class TaskManager extends LocalQueue {
 
   /** @internal */
   protected override _drain(): void {
+    this._clock = performance;
     const start = this._options.trace && this._engine.has_line() && performance.now();
     super._drain();
     if (start !== false) traceSpan('slice', start, 'primary');
@@ -195,10 +197,15 @@ export class TaskManager extends LocalQueue {
   }
 
   /** @internal */
+  protected override _poll(): number {
+    return this._engine.poll_at(this._clock.now());
+  }
+
+  /** @internal */
   protected override _perform(kind: StepKind, id: number): void {
     if (kind === StepKind.Overrun) {
       const task = this._lastEntry && taskOf(this._lastEntry);
-      return void emit(this._listeners, 'task:overrun', task, this._engine.stat(Stat.LastStep));
+      return void this._listeners?._emit('task:overrun', task, this._engine.stat(Stat.LastStep));
     }
     const entry = (this._lastEntry = this._entries[id] as Task | Attempt);
     if (!this._options.trace) return super._perform(kind, id);
@@ -223,7 +230,7 @@ export class TaskManager extends LocalQueue {
     const { frames } = this._options;
     const own = frames === 'manual' || frames === globalThis ? undefined : frames;
     try {
-      if (this._engine.arm(this._wake, frames === 'manual', own)) emit(this._listeners, 'pending');
+      if (this._engine.arm(this._wake, frames === 'manual', own)) this._listeners?._emit('pending');
     } catch (error) {
       report(error);
     }

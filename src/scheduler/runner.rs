@@ -98,7 +98,7 @@ impl Runner {
     }
 
     pub fn reconcile(&self) {
-        if !self.working.get() && self.driver.needs_arming() {
+        if !self.working.get() && self.driver.needs().arming {
             // Only a frame source of the application's own can fail.
             drop(self.driver.arm(self.callback(), Frames::Global));
         }

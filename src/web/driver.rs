@@ -10,7 +10,7 @@ use super::global::{self, FrameSource};
 use super::request::Request;
 use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Step, Surroundings, TaskId};
 
-// A frame calls back with its timestamp, and a microtask with nothing. The rest say who they are.
+// A frame calls back with its timestamp. The rest say who they are.
 const ALARM: f64 = -1.0;
 const NO_FRAME: f64 = -2.0;
 const PAINTED: f64 = -3.0;
@@ -24,6 +24,17 @@ pub enum Frames {
     Own(FrameSource),
     /// From calls to [`Driver::tick`].
     Manual,
+}
+
+/// What a driver needs of its host.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    /// A call to [`Driver::arm`].
+    pub arming: bool,
+    /// To be polled in a microtask, which the host can queue for much less than wasm can.
+    pub microtask: bool,
+    /// Whether nothing waits, runs or lingers.
+    pub is_empty: bool,
 }
 
 /// The host gives it one callback, which must call [`wake`](Self::wake) with its first argument,
@@ -96,10 +107,16 @@ impl Driver {
         lingers
     }
 
-    /// Whether [`arm`](Self::arm) has anything to do.
-    pub fn needs_arming(&self) -> bool {
-        let demand = self.queue().demand();
-        self.turn_is_stale(demand) || self.alarm_is_stale(demand)
+    /// What the host has to do after a change.
+    #[inline(always)]
+    pub fn needs(&self) -> Needs {
+        let mut queue = self.queue();
+        let (demand, is_empty) = (queue.demand(), queue.is_empty());
+        Needs {
+            arming: self.turn_is_stale(demand) || self.alarm_is_stale(demand, is_empty),
+            microtask: demand.turn && !self.framed,
+            is_empty,
+        }
     }
 
     /// Asks for what the queue needs, and withdraws what it no longer does.
@@ -110,7 +127,7 @@ impl Driver {
     /// What the application's frame source threw. Timers stand in for it.
     pub fn arm(&self, callback: &Function, frames: Frames) -> Result<bool, JsValue> {
         let demand = self.queue().demand();
-        if self.alarm_is_stale(demand) {
+        if self.alarm_is_stale(demand, self.queue().is_empty()) {
             self.alarm_at.set(demand.at);
             let set = || Request::timer(&tagged(callback, ALARM), demand.at - global::now());
             self.alarm.set((demand.at < NEVER).then(set));
@@ -124,7 +141,6 @@ impl Driver {
         }
         self.turn_requested.set(true);
         match frames {
-            _ if !self.framed => global::soon(callback),
             Frames::Manual => return Ok(true),
             Frames::Global => drop(self.request_turn(callback, global::frame_source(), false)),
             Frames::Own(source) => self.request_turn(callback, Some(source), true)?,
@@ -137,9 +153,6 @@ impl Driver {
         if cause == ALARM {
             self.alarm_at.set(NEVER);
             return self.alarm.set(None);
-        }
-        if !self.framed {
-            return self.turn_requested.set(false);
         }
         self.painted.set(None);
         if cause != PAINTED {
@@ -201,15 +214,16 @@ impl Driver {
         Ok(())
     }
 
-    /// A microtask cannot be withdrawn, so only a request for a frame can be one too many.
+    #[inline(always)]
     fn turn_is_stale(&self, demand: Demand) -> bool {
-        demand.turn != self.turn_requested.get() && (demand.turn || self.framed)
+        self.framed && demand.turn != self.turn_requested.get()
     }
 
     /// An alarm that is too early is left to ring: with timeouts, every task would move it.
-    fn alarm_is_stale(&self, demand: Demand) -> bool {
+    #[inline(always)]
+    fn alarm_is_stale(&self, demand: Demand, is_empty: bool) -> bool {
         let set_for = self.alarm_at.get();
-        demand.at < set_for || (set_for < NEVER && self.queue().is_empty())
+        demand.at < set_for || (set_for < NEVER && is_empty)
     }
 }
 

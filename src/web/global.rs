@@ -2,7 +2,7 @@
 //!
 //! Its members are looked up when they are used, so fake timers work whenever they are installed.
 
-use js_sys::{Function, Promise};
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Performance};
 
@@ -41,17 +41,6 @@ extern "C" {
 
     #[wasm_bindgen(js_name = clearTimeout)]
     pub(super) fn clear_timeout(handle: &JsValue);
-
-    type Resolved;
-
-    // js-sys's `then` takes only a Rust closure.
-    #[wasm_bindgen(method)]
-    fn then(this: &Resolved, callback: &Function);
-}
-
-/// Calls back in a microtask. `queueMicrotask` is several times slower, and fake timers stop it.
-pub(super) fn soon(callback: &Function) {
-    Promise::resolve(&JsValue::UNDEFINED).unchecked_ref::<Resolved>().then(callback);
 }
 
 pub(super) fn frame_source() -> Option<FrameSource> {

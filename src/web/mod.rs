@@ -4,5 +4,5 @@ mod driver;
 mod global;
 mod request;
 
-pub use driver::{Driver, Frames};
+pub use driver::{Driver, Frames, Needs};
 pub use global::{FrameSource, now, random_seed};

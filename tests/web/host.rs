@@ -112,7 +112,7 @@ impl Host {
 
     pub fn cancel(&self, id: TaskId) {
         assert!(!self.driver.abandon(id));
-        assert!(self.driver.needs_arming());
+        assert!(self.driver.needs().arming);
         self.arm().unwrap();
     }
 
@@ -132,7 +132,7 @@ impl Host {
             self.sleep(5.0).await;
         }
         assert_eq!(self.page.pending(), "");
-        assert!(!self.driver.needs_arming());
+        assert!(!self.driver.needs().arming);
     }
 }
 

@@ -14,7 +14,7 @@ wasm_bindgen_test_configure!(run_in_browser);
 #[wasm_bindgen_test]
 fn an_idle_queue_asks_for_nothing() {
     let host = Host::framed(|| Frames::Global);
-    assert!(!host.driver.needs_arming());
+    assert!(!host.driver.needs().arming);
     assert_eq!(host.arm(), Ok(false));
     assert_eq!(host.page.pending(), "");
 }
@@ -54,12 +54,14 @@ fn dropping_the_driver_withdraws_every_request() {
 }
 
 #[wasm_bindgen_test]
-async fn a_pool_starts_in_a_microtask() {
+fn a_pool_asks_its_host_for_a_microtask_and_the_page_for_nothing() {
     let host = Host::pooled();
     host.enroll(None);
-    assert_eq!((host.page.pending().as_str(), host.callers().len()), ("", 0));
-    host.sleep(0.0).await;
-    assert_eq!(host.callers(), ["other"]);
+    assert!(host.driver.needs().microtask);
+    assert_eq!(host.page.pending(), "");
+    host.work();
+    assert!(!host.driver.needs().microtask);
+    assert_eq!(host.callers().len(), 1);
 }
 
 #[wasm_bindgen_test]
@@ -155,7 +157,7 @@ fn manual_frames_are_asked_of_the_application_once_for_each_tick() {
     assert_eq!([host.arm(), host.arm()], [Ok(true), Ok(false)]);
     assert_eq!(host.page.pending(), "");
     host.driver.tick(None);
-    assert!(host.driver.needs_arming());
+    assert!(host.driver.needs().arming);
     host.work();
     assert_eq!(host.callers().len(), 1);
     host.driver.tick(Some(60_000.0));

@@ -18,23 +18,37 @@ const TARGET: Millis = 1.0;
 /// A coarse clock reads 0 for quite a lot of work, so a batch grows only by this much at a time.
 const GROWTH: u32 = 4;
 
+#[derive(Clone)]
+struct Record {
+    size: u32,
+    /// The size that a slow batch has just cut short. If the next is quick, that was one slow call.
+    size_before: u32,
+}
+
 /// The batch size that suits each handler. One that has not been timed goes alone.
-pub struct BatchSizes(Vec<u32>);
+pub struct BatchSizes(Vec<Record>);
 
 impl BatchSizes {
     pub fn new() -> Self {
-        Self(vec![1; usize::from(u8::MAX) + 1])
+        Self(vec![Record { size: 1, size_before: 0 }; usize::from(u8::MAX) + 1])
     }
 
     /// How much of a [`MESSAGE`] the task takes.
     pub fn share(&self, terms: &Terms) -> u32 {
-        if terms.alone { MESSAGE } else { MESSAGE / self.0[usize::from(terms.handler)] }
+        if terms.alone { MESSAGE } else { MESSAGE / self.0[usize::from(terms.handler)].size }
     }
 
-    /// `handler` was among `calls` that together took `elapsed`.
+    /// `handler` was among `calls` that together took `elapsed`. Saying so again changes nothing.
     pub fn learn(&mut self, handler: u8, calls: u32, elapsed: Millis) {
-        let size = &mut self.0[usize::from(handler)];
+        let record = &mut self.0[usize::from(handler)];
         let would_fit = (f64::from(calls) * TARGET / elapsed) as u32;
-        *size = would_fit.min((*size).max(calls * GROWTH)).clamp(1, MOST_CALLS);
+        let ceiling = record.size.max(record.size_before).max(calls * GROWTH);
+        let size = would_fit.min(ceiling).clamp(1, MOST_CALLS);
+        if size < record.size {
+            record.size_before = record.size;
+        } else if size > record.size || calls == 1 {
+            record.size_before = 0;
+        }
+        record.size = size;
     }
 }

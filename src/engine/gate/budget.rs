@@ -14,6 +14,9 @@ const SMOOTHING: f64 = 0.25;
 /// The coarsest clock step among browsers. A step measured at this may have taken no time at all.
 const CLOCK_STEP: Millis = 1.0;
 
+/// An estimate below this counts as 0, which a run of zeros would otherwise never reach.
+const NEGLIGIBLE: Millis = 0.001;
+
 /// The most time that a slice may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
@@ -75,6 +78,8 @@ pub struct Budget {
     deadline: Millis,
     /// The lane and the start of the step under way.
     step: Option<(LaneId, Millis)>,
+    /// A lane whose steps are too quick for the clock. Until that moves, they need no accounting.
+    instant_lane: Option<usize>,
 }
 
 impl Budget {
@@ -94,6 +99,7 @@ impl Budget {
             start: 0.0,
             deadline: 0.0,
             step: None,
+            instant_lane: None,
         }
     }
 
@@ -121,6 +127,7 @@ impl Budget {
         self.start = now;
         self.phase = Phase::Fresh;
         self.step = None;
+        self.instant_lane = None;
         for (record, lane) in self.lanes.iter_mut().zip(lanes) {
             record.passed_over_since =
                 if lane.has_line() { record.passed_over_since.min(now) } else { NEVER };
@@ -143,12 +150,20 @@ impl Budget {
     }
 
     /// Gives the next step to a lane, `top` being the highest with a line, or ends the slice.
+    #[inline(always)]
     pub(in crate::engine) fn grant(
         &mut self,
         now: Millis,
         top: usize,
         lanes: &[Lane],
     ) -> Option<usize> {
+        if self.instant_lane == Some(top) { Some(top) } else { self.weigh(now, top, lanes) }
+    }
+
+    #[inline(never)]
+    fn weigh(&mut self, now: Millis, top: usize, lanes: &[Lane]) -> Option<usize> {
+        self.instant_lane = None;
+        self.step = None;
         if let Phase::Courtesy(from) = self.phase {
             let is_owed = |&lane: &usize| {
                 now - self.lanes[lane].passed_over_since >= self.max_wait && lanes[lane].has_line()
@@ -168,7 +183,9 @@ impl Budget {
                 self.phase = Phase::Courtesy(top + 1);
                 self.stats.frames += 1;
             }
-            Phase::Filling if fits && now >= self.start => {}
+            Phase::Filling if fits && now >= self.start => {
+                self.instant_lane = (record.estimate == Some(0.0)).then_some(top);
+            }
             phase => {
                 // A lane that gets no turn gets no new sample, so its estimate has to wear off.
                 if phase == Phase::Filling
@@ -188,6 +205,7 @@ impl Budget {
 
     /// Nothing more is to be run for now. What turns up later gets only the time that is left.
     pub(in crate::engine) fn rest(&mut self, now: Millis) {
+        self.measure_step(now);
         // Even an endless slice must not stay open into later frames.
         self.deadline = self.deadline.min(now + Self::DEFAULT_LIMIT);
         self.phase = match self.phase {
@@ -197,7 +215,16 @@ impl Budget {
     }
 
     /// Measures the step under way, if there is one, and says whether it overran.
+    #[inline(always)]
     pub(in crate::engine) fn end_step(&mut self, now: Millis) -> bool {
+        let nothing_to_learn =
+            self.instant_lane.is_some() && self.step.is_some_and(|(_, started)| started == now);
+        !nothing_to_learn && self.measure_step(now)
+    }
+
+    #[inline(never)]
+    fn measure_step(&mut self, now: Millis) -> bool {
+        self.instant_lane = None;
         let Some((lane, started)) = self.step.take() else {
             return false;
         };
@@ -212,9 +239,8 @@ impl Budget {
         // One huge step says little about the next, so it counts as no more than a full slice.
         let sample = if overran { allowed } else { took };
         let estimate = self.lanes[usize::from(lane)].estimate.get_or_insert(sample);
-        // A run of zeros would decay the estimate into subnormal numbers, which are very slow.
         *estimate += (sample - *estimate) * SMOOTHING;
-        if *estimate < 1e-6 {
+        if *estimate < NEGLIGIBLE {
             *estimate = 0.0;
         }
 

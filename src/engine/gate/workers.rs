@@ -47,6 +47,8 @@ impl Worker {
 pub struct Workers {
     workers: Vec<Worker>,
     pub batch_sizes: BatchSizes,
+    /// How many have been begun since the last were sent.
+    open_batches: u32,
     start_timeout: Millis,
     /// A start has failed. No other is tried for the tasks that are now in line.
     failing: bool,
@@ -59,6 +61,7 @@ impl Workers {
         Self {
             workers: vec![Worker::default(); size as usize],
             batch_sizes: BatchSizes::new(),
+            open_batches: 0,
             start_timeout,
             failing: false,
             strikes: 0,
@@ -103,10 +106,12 @@ impl Workers {
 
     /// Puts a task, one of `waiting`, into the message for its worker.
     pub fn occupy(&mut self, terms: &Terms, waiting: u32) {
-        let unloaded = self.workers.iter().filter(|worker| worker.load == 0).count();
+        // Busy workers get a part too: if this batch turns out slow, they must not be left idle.
+        let sharers = self.size() - self.open_batches;
         let worker = &mut self.workers[usize::from(terms.worker)];
         if worker.load == 0 {
-            (worker.room, worker.seats) = (MESSAGE, waiting.div_ceil(unloaded as u32));
+            (worker.room, worker.seats) = (MESSAGE, waiting.div_ceil(sharers.max(1)));
+            self.open_batches += u32::from(sharers > 0);
         }
         worker.load += 1;
         worker.seats -= 1;
@@ -126,6 +131,7 @@ impl Workers {
     /// The messages are about to be sent.
     pub fn close_batches(&mut self, line_is_empty: bool) {
         self.workers.iter_mut().for_each(|worker| worker.seats = 0);
+        self.open_batches = 0;
         self.failing &= !line_is_empty;
     }
 

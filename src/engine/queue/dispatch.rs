@@ -2,7 +2,6 @@
 
 use super::Queue;
 use crate::engine::gate::Obstacle;
-use crate::engine::lane::Lane;
 use crate::engine::task::State;
 use crate::engine::{Millis, NEVER, Step, StepKind, TaskId};
 
@@ -30,16 +29,18 @@ impl Queue {
 
     /// The next thing to do. Poll until there is none, and then see to the [`demand`](Self::demand).
     pub fn poll(&mut self, now: Millis) -> Option<Step> {
-        self.rates.stamp(now);
         if self.budget.as_mut().is_some_and(|budget| budget.end_step(now)) {
             return Some(StepKind::Overrun.of(0));
         }
+        if self.has_gates || !self.timers.is_empty() {
+            self.rates.stamp(now);
+            self.slots.set_lease_wanted(false);
+            if let Some(step) = self.pass_deadlines(now) {
+                return Some(step);
+            }
+        }
         self.stalled_until = NEVER;
-        self.slots.set_lease_wanted(false);
-        let step = self
-            .pass_deadlines(now)
-            .or_else(|| self.take_from_line(now))
-            .or_else(|| self.resume_unbudgeted(now));
+        let step = self.take_from_line(now).or_else(|| self.resume_unbudgeted(now));
         if step.is_none() {
             self.rest(now);
         }
@@ -55,6 +56,7 @@ impl Queue {
     }
 
     /// When to poll again.
+    #[inline(always)]
     pub fn demand(&mut self) -> Demand {
         let has_work = match self.budget {
             Some(_) => self.has_line(),
@@ -74,6 +76,7 @@ impl Queue {
         Demand { turn: has_work && !self.paused, at }
     }
 
+    #[inline(never)]
     fn pass_deadlines(&mut self, now: Millis) -> Option<Step> {
         while let Some(id) = self.timers.take_due(now) {
             match self.tasks[id].state {
@@ -86,18 +89,24 @@ impl Queue {
         (deadline <= now).then(|| StepKind::StartTimedOut.of(worker))
     }
 
+    #[inline(always)]
     fn take_from_line(&mut self, now: Millis) -> Option<Step> {
         while !self.paused && self.has_line() && self.slots.has_room() {
-            let mut lane = self.lanes.iter().position(Lane::has_line)?;
-            if let Some(budget) = &mut self.budget {
-                lane = budget.grant(now, lane, &self.lanes)?;
+            while !self.lanes[self.top].has_line() {
+                self.top += 1;
             }
-            let id = self.lanes[lane].head(&self.tasks, &mut self.positions)?;
+            let lane = match &mut self.budget {
+                Some(budget) => budget.grant(now, self.top, &self.lanes)?,
+                None => self.top,
+            };
+            let id = self.lanes[lane].head(&self.tasks, &mut self.positions);
             if self.tasks[id].state == State::Yielded {
-                return Some(self.resume(id));
+                self.shift_head_to_running(id, lane);
+                return Some(StepKind::Resume.of(id));
             }
-            match self.ask_gates(id, now) {
-                Ok(worker) => return Some(self.start(id, worker, now)),
+            let gated = self.has_gates || self.tasks.may_have_terms(id);
+            match if gated { self.pass_gates(id, now) } else { Ok(()) } {
+                Ok(()) => return Some(self.start(id, lane, gated)),
                 Err(Obstacle::Wait) => break,
                 Err(Obstacle::Park) => self.shift(id, State::Parked),
                 Err(Obstacle::Refuse) => return Some(StepKind::Refused.of(id)),
@@ -110,61 +119,20 @@ impl Queue {
         None
     }
 
-    /// Whether the task may start, and in which worker if there are any.
-    fn ask_gates(&mut self, id: TaskId, now: Millis) -> Result<u8, Obstacle> {
-        let terms = self.tasks.terms(id);
-        if terms.group.is_some_and(|group| !self.groups.has_room(group)) {
-            return Err(Obstacle::Park);
-        }
-        if !self.rates.is_empty() {
-            if !self.rates.can_ever_admit(terms.weight) {
-                return Err(Obstacle::Refuse);
-            }
-            // Lighter tasks wait behind this one. If they passed it, it might never start.
-            let opens_at = self.rates.opens_at(terms.weight);
-            if opens_at > now {
-                self.stalled_until = opens_at;
-                return Err(Obstacle::Wait);
-            }
-        }
-        if self.slots.lacks_lease() {
-            self.slots.set_lease_wanted(true);
-            return Err(Obstacle::Wait);
-        }
-        match &self.workers {
-            Some(workers) => workers.choose(now, terms, self.in_line),
-            None => Ok(0),
-        }
-    }
-
-    fn start(&mut self, id: TaskId, worker: u8, now: Millis) -> Step {
-        if let Some(workers) = &mut self.workers {
-            let terms = self.tasks.terms_mut(id);
-            terms.worker = worker;
-            workers.occupy(terms, self.lanes.iter().map(|lane| lane.waiting).sum());
-        }
+    #[inline(always)]
+    fn start(&mut self, id: TaskId, lane: usize, gated: bool) -> Step {
+        self.shift_head_to_running(id, lane);
+        self.slots.occupy();
         if let Some(budget) = &mut self.budget {
             budget.stats.tasks += 1;
         }
-        self.shift(id, State::Running);
-        self.slots.occupy();
-        let terms = self.tasks.terms(id);
-        self.rates.charge(terms.weight);
-        if terms.timeout < NEVER {
-            self.timers.set(id, now + terms.timeout);
-        }
-        if let Some(group) = terms.group {
-            self.groups.get(group).running += 1;
-            self.invite(group);
+        if gated {
+            self.invite_group_of(id);
         }
         StepKind::Start.of(id)
     }
 
-    fn resume(&mut self, id: TaskId) -> Step {
-        self.shift(id, State::Running);
-        StepKind::Resume.of(id)
-    }
-
+    #[inline(never)]
     fn resume_unbudgeted(&mut self, now: Millis) -> Option<Step> {
         let first = self.yielded.peek(&mut self.positions).filter(|_| !self.paused)?;
         if now - self.stint_start >= STINT {
@@ -175,7 +143,8 @@ impl Queue {
             return None;
         }
         self.stint_start = self.stint_start.min(now);
-        Some(self.resume(first.id))
+        self.shift(first.id, State::Running);
+        Some(StepKind::Resume.of(first.id))
     }
 
     fn rest(&mut self, now: Millis) {

@@ -1,6 +1,7 @@
 //! What the host tells a queue about its tasks.
 
 use alloc::boxed::Box;
+use core::mem;
 
 use super::Queue;
 use crate::engine::task::{Node, State};
@@ -20,9 +21,10 @@ pub enum Refusal {
 
 impl Queue {
     /// Adds a task without options, in O(1).
+    #[inline(always)]
     pub fn enroll(&mut self, lane: LaneId) -> Result<TaskId, Refusal> {
         let id = self.add(lane, ORDINARY, Terms::PLAIN.weight)?;
-        self.put_in(id, State::Waiting);
+        self.put_in_last(id, lane);
         Ok(id)
     }
 
@@ -78,14 +80,16 @@ impl Queue {
     }
 
     /// The running task has reached a `yield`.
+    #[inline(always)]
     pub fn suspend(&mut self, id: TaskId) {
-        self.shift(id, State::Yielded);
+        self.shift_to_yielded(id);
     }
 
     /// The task was sent to a worker that did not start it. It gets its place in line back.
     pub fn put_back(&mut self, id: TaskId) {
         self.timers.clear(id);
-        self.release(id, false);
+        self.slots.vacate();
+        self.release_terms(id, false);
         self.shift(id, State::Waiting);
         self.invite_group_of(id);
     }
@@ -93,12 +97,12 @@ impl Queue {
     /// Forgets a task in any state, whose work has ended or never began.
     pub fn finish(&mut self, id: TaskId) {
         self.timers.clear(id);
-        if self.take_out(id).has_started() {
-            self.release(id, true);
+        let has_started = self.take_out(id).has_started();
+        if has_started {
+            self.slots.vacate();
         }
-        if let Some(group) = self.tasks.terms(id).group {
-            self.groups.get(group).members -= 1;
-            self.invite(group);
+        if self.tasks.may_have_terms(id) {
+            self.finish_terms(id, has_started);
         }
         self.tasks.remove(id);
         if self.tasks.is_empty() {
@@ -125,12 +129,13 @@ impl Queue {
 
     /// Moves a task to another lane, where it stands by its rank and its time of enrolment.
     pub fn set_lane(&mut self, id: TaskId, lane: LaneId) {
-        let state = self.take_out(id);
+        let state = self.lift(id);
         self.tasks[id].lane = lane;
         self.put_in_again(id, state);
     }
 
     /// Changes a task's rank. Doing so to every task takes O(n) in all.
+    #[inline(always)]
     pub fn set_rank(&mut self, id: TaskId, rank: f64) {
         let node = self.tasks[id];
         self.tasks.terms_mut(id).rank = rank;
@@ -147,7 +152,7 @@ impl Queue {
 
     /// Keeps one task from starting, or lets it go. An attempt under way is not affected.
     pub fn set_held(&mut self, id: TaskId, held: bool) {
-        let state = self.take_out(id);
+        let state = self.lift(id);
         self.tasks.terms_mut(id).held = held;
         self.put_in_again(id, state);
     }
@@ -184,9 +189,19 @@ impl Queue {
         }
     }
 
-    /// Gives back what the gates gave a task at its start.
-    fn release(&mut self, id: TaskId, was_run: bool) {
-        self.slots.vacate();
+    #[inline(never)]
+    fn finish_terms(&mut self, id: TaskId, has_started: bool) {
+        if has_started {
+            self.release_terms(id, true);
+        }
+        if let Some(group) = mem::replace(self.tasks.terms_mut(id), Terms::PLAIN).group {
+            self.groups.get(group).members -= 1;
+            self.invite(group);
+        }
+    }
+
+    /// Gives back the group's slot and the worker that a task got at its start.
+    fn release_terms(&mut self, id: TaskId, was_run: bool) {
         let terms = self.tasks.terms(id);
         if let Some(group) = terms.group {
             self.groups.get(group).running -= 1;

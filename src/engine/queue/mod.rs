@@ -1,8 +1,10 @@
 //! A queue: lanes of tasks, and the gates between them and a start.
 //!
 //! This file builds and reads one. `placement` knows where a task of each state is kept,
-//! `lifecycle` moves tasks between states for the host, and `dispatch` decides what happens next.
+//! `lifecycle` moves tasks between states for the host, `dispatch` decides what happens next, and
+//! `admission` asks the gates.
 
+mod admission;
 mod dispatch;
 mod lifecycle;
 mod placement;
@@ -28,6 +30,8 @@ pub struct Queue {
     lanes: Vec<Lane>,
     /// How many tasks are in the lines of all lanes.
     in_line: u32,
+    /// No lane above this one has a line.
+    top: usize,
     /// Without a budget, a generator between steps holds a slot, so it waits here and not in line.
     yielded: Heap,
     positions: Positions,
@@ -44,6 +48,8 @@ pub struct Queue {
     grace: Option<Millis>,
 
     paused: bool,
+    /// Whether rates, leases or workers have been set up. Most polls need ask no gate.
+    has_gates: bool,
     has_timeouts: bool,
     /// The last poll found nothing to do, and nothing has changed since.
     stalled: bool,
@@ -70,6 +76,7 @@ impl Queue {
             tasks: Tasks::default(),
             lanes: vec![Lane::default(); lanes.into()],
             in_line: 0,
+            top: 0,
             yielded: Heap::default(),
             positions: Positions::default(),
             timers: Timers::default(),
@@ -82,6 +89,7 @@ impl Queue {
             workers: None,
             grace: Some(grace),
             paused: false,
+            has_gates: false,
             has_timeouts: false,
             stalled: false,
             stalled_until: NEVER,
@@ -124,12 +132,14 @@ impl Queue {
 
     /// The rates, to be changed. Starts that the old ones still count, count against the new.
     pub fn rates_mut(&mut self) -> &mut Vec<Rate> {
+        self.has_gates = true;
         self.stalled = false;
         &mut self.rates.rates
     }
 
     /// Makes every start wait for a lease. To be called before any task is enrolled.
     pub fn share_slots(&mut self) {
+        self.has_gates = true;
         self.slots.share();
     }
 
@@ -152,6 +162,7 @@ impl Queue {
     /// Sends tasks to up to `size` workers. To be called before any task is enrolled.
     pub fn use_workers(&mut self, size: Option<u32>, cores: u32, start_timeout: Millis) {
         let size = size.unwrap_or(cores.saturating_sub(1)).clamp(1, MAX_WORKERS);
+        self.has_gates = true;
         self.workers = Some(Workers::new(size, start_timeout));
     }
 

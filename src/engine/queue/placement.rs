@@ -8,12 +8,15 @@
 //! | held, sleeping, running | aside |
 //! | lingering | nowhere |
 //!
-//! So a task is changed by taking it out, changing it, and putting it in again.
+//! So a task is changed by taking it out, changing it, and putting it in again. The moves
+//! that every task makes have shortcuts, which leave out the steps that would cancel out.
+
+use core::mem;
 
 use super::Queue;
-use crate::engine::TaskId;
 use crate::engine::heap::{Entry, Heap, Positions};
 use crate::engine::task::State;
+use crate::engine::{LaneId, TaskId};
 
 impl Queue {
     pub(super) fn put_in(&mut self, id: TaskId, state: State) {
@@ -33,10 +36,10 @@ impl Queue {
             _ => lane.waiting += 1,
         }
         if in_line {
-            self.in_line += 1;
-            return lane.join(&mut self.tasks, &mut self.positions, id);
+            lane.join(&mut self.tasks, &mut self.positions, id);
+            return self.count_into_line(self.tasks[id].lane);
         }
-        lane.aside.push_back(&mut self.tasks, id);
+        lane.put_aside(&mut self.tasks, id);
         if matches!(state, State::Parked | State::Yielded) {
             let entry = Entry::ranked(&self.tasks, id);
             self.with_side_heap(id, |heap, positions| heap.push(positions, entry));
@@ -44,30 +47,70 @@ impl Queue {
     }
 
     /// Returns the state that the task had.
+    #[inline(always)]
     pub(super) fn take_out(&mut self, id: TaskId) -> State {
         self.stalled = false;
-        let node = self.tasks[id];
-        let in_line = self.is_in_line(node.state);
-        let lane = &mut self.lanes[usize::from(node.lane)];
-        match node.state {
-            State::Lingering => return node.state,
+        let (state, lane) = (self.tasks[id].state, self.tasks[id].lane);
+        let in_line = self.is_in_line(state);
+        let lane = &mut self.lanes[usize::from(lane)];
+        match state {
+            State::Lingering => return state,
             State::Running | State::Yielded => lane.running -= 1,
             _ => lane.waiting -= 1,
         }
         if in_line {
             self.in_line -= 1;
-            lane.leave(&mut self.tasks, &mut self.positions, id);
-        } else {
-            lane.aside.remove(&mut self.tasks, id);
-            if let Some(position) = self.positions.get(id) {
-                self.with_side_heap(id, |heap, positions| heap.remove(positions, position));
-            }
         }
-        node.state
+        match self.positions.get(id) {
+            None => lane.unlist(&mut self.tasks, id),
+            Some(position) if in_line => lane.ranked.remove(&mut self.positions, position),
+            Some(position) => self.leave_side_heap(id, position),
+        }
+        state
+    }
+
+    /// `put_in` as waiting, for a task without terms that was enrolled after all the others.
+    #[inline(always)]
+    pub(super) fn put_in_last(&mut self, id: TaskId, lane: LaneId) {
+        self.count_into_line(lane);
+        let lane = &mut self.lanes[usize::from(lane)];
+        lane.waiting += 1;
+        lane.join_last(&mut self.tasks, id);
+    }
+
+    /// `shift` to running, for the head of a line.
+    #[inline(always)]
+    pub(super) fn shift_head_to_running(&mut self, id: TaskId, lane: usize) {
+        let lane = &mut self.lanes[lane];
+        lane.advance(&mut self.tasks, &mut self.positions, id);
+        self.in_line -= 1;
+        self.stalled = false;
+        if mem::replace(&mut self.tasks[id].state, State::Running) == State::Waiting {
+            lane.waiting -= 1;
+            lane.running += 1;
+        }
+    }
+
+    /// `shift` from running to yielded.
+    #[inline(always)]
+    pub(super) fn shift_to_yielded(&mut self, id: TaskId) {
+        if self.budget.is_none() {
+            return self.shift(id, State::Yielded);
+        }
+        self.tasks[id].state = State::Yielded;
+        let lane = self.tasks[id].lane;
+        self.lanes[usize::from(lane)].retreat(&mut self.tasks, &mut self.positions, id);
+        self.count_into_line(lane);
+    }
+
+    /// `take_out`, for paths where its size matters more than its speed.
+    #[inline(never)]
+    pub(super) fn lift(&mut self, id: TaskId) -> State {
+        self.take_out(id)
     }
 
     pub(super) fn shift(&mut self, id: TaskId, state: State) {
-        self.take_out(id);
+        self.lift(id);
         self.put_in(id, state);
     }
 
@@ -91,8 +134,22 @@ impl Queue {
         }
     }
 
+    #[inline(always)]
     pub(super) fn is_in_line(&self, state: State) -> bool {
         state == State::Waiting || (state == State::Yielded && self.budget.is_some())
+    }
+
+    #[inline(always)]
+    fn count_into_line(&mut self, lane: LaneId) {
+        self.stalled = false;
+        self.in_line += 1;
+        self.top = self.top.min(lane.into());
+    }
+
+    #[cold]
+    fn leave_side_heap(&mut self, id: TaskId, position: usize) {
+        self.lanes[usize::from(self.tasks[id].lane)].unlist(&mut self.tasks, id);
+        self.with_side_heap(id, |heap, positions| heap.remove(positions, position));
     }
 
     fn with_side_heap(&mut self, id: TaskId, change: impl FnOnce(&mut Heap, &mut Positions)) {

@@ -1,4 +1,4 @@
-import { NONE } from '../generated/constants.js';
+import { HAS_EXIT, HAS_ROOM, VACANT, WINDOW_FLAG_BITS } from '../generated/constants.js';
 import { MapWindow } from '../generated/engine.js';
 import type { Queue } from '../queue/queue.js';
 import { guard, report } from '../report.js';
@@ -29,6 +29,8 @@ export class Mapping<I> implements ItemOwner<I> {
    */
   readonly _whole: Task;
   private readonly _window: MapWindow;
+  /** What the window said after its last move. */
+  private _flags = HAS_ROOM | VACANT;
   private readonly _seats: (Item<I> | undefined)[] = [];
   /** Items that were next to be handed on when the map stopped, last first. */
   private _leftovers: Item<I>[] = [];
@@ -88,18 +90,18 @@ export class Mapping<I> implements ItemOwner<I> {
 
   _itemStarted(): void {
     if (this._whole._isSettled()) return;
-    this._window.start();
+    this._flags = this._window.start();
     this._fill();
   }
 
   _itemSettled(item: Item<I>): boolean {
     if (this._whole._isSettled()) return false;
     const succeeded = item._state === State.Done;
-    if (!item._started) this._window.start();
+    if (!item._started) this._flags = this._window.start();
     item._started = true;
     if (succeeded) this._done++;
     else this._failed++;
-    if (succeeded || this._tolerant) this._window.settle(item._seat);
+    if (succeeded || this._tolerant) this._flags = this._window.settle(item._seat);
     this._reportProgress();
     if (succeeded || this._tolerant) this._fill();
     else this._end(item._state, item._outcome());
@@ -108,18 +110,21 @@ export class Mapping<I> implements ItemOwner<I> {
   }
 
   private _unseat(): Item<I> | undefined {
-    const seat = this._window.take();
-    if (seat === NONE) return undefined;
+    if (!(this._flags & HAS_EXIT)) return undefined;
+    const seat = (this._flags = this._window.take()) >> WINDOW_FLAG_BITS;
     const item = this._seats[seat];
     this._seats[seat] = undefined;
     return item;
   }
 
   private _fill(): void {
-    if (this._pulling || this._whole._isSettled()) return;
+    if (this._flags & HAS_ROOM && !this._pulling && !this._whole._isSettled()) this._pull();
+  }
+
+  private _pull(): void {
     this._pulling = true;
     try {
-      while (!this._exhausted && !this._whole._isSettled() && this._window.has_room()) {
+      while (!this._exhausted && !this._whole._isSettled() && this._flags & HAS_ROOM) {
         const next = (this._iterator ??= this._open()).next();
         if (this._isAsync) return this._awaitItem(next);
         this._accept(next as IteratorResult<I>);
@@ -128,8 +133,7 @@ export class Mapping<I> implements ItemOwner<I> {
       this._sourceFailed(error);
     }
     this._pulling = false;
-    if (this._exhausted && !this._whole._isSettled() && this._window.is_empty())
-      this._end(State.Done);
+    if (this._exhausted && !this._whole._isSettled() && this._flags & VACANT) this._end(State.Done);
   }
 
   private _open(): Iterator<I> | AsyncIterator<I> {
@@ -154,7 +158,7 @@ export class Mapping<I> implements ItemOwner<I> {
     const origin = this._isAsync ? origins.get(next) : undefined;
     if (this._whole._isSettled()) return discardResult(origin);
     const { _queue: queue, _action: action, _priority: priority, _terms: terms } = this._plan;
-    const seat = this._window.seat();
+    const seat = (this._flags = this._window.seat()) >> WINDOW_FLAG_BITS;
     const item = new Item(terms.priority ?? priority, action, this, input, this._pulled++, seat);
     item._origin = origin;
     this._seats[seat] = item;

@@ -1,4 +1,3 @@
-import { emit } from '../emitter.js';
 import { Jitter, MAX_TASKS, NONE, Refusal } from '../generated/constants.js';
 import { announceCancelled, cancel, withdraw, withdrawAll } from '../task/cancel.js';
 import { catchUp, checkParent, link } from '../task/links.js';
@@ -49,13 +48,13 @@ export abstract class BaseQueue extends Dispatcher {
   terminate(priority: TaskPriority): void {
     this._laneOf(priority);
     this._terminate([priority]);
-    emit(this._listeners, 'terminate:priority', priority);
+    this._listeners?._emit('terminate:priority', priority);
   }
 
   /** Cancels every waiting and running task. The queue stays usable. */
   terminateAll(): void {
     this._terminate(this._priorities);
-    emit(this._listeners, 'terminate:all');
+    this._listeners?._emit('terminate:all');
   }
 
   /** Starts nothing more until `resume`. Generators stop at their next `yield`. */
@@ -150,7 +149,7 @@ export abstract class BaseQueue extends Dispatcher {
 
   /** @internal The other half. */
   _introduce(task: Task, terms?: Terms): void {
-    if (this._listeners) emit(this._listeners, 'task:enroll', task);
+    this._listeners?._emit('task:enroll', task);
     if (terms) catchUp(task, terms);
     this._reconcile();
   }

@@ -97,7 +97,8 @@ export abstract class Dispatcher extends WorkLoop {
   /** @internal Gives up a task's place, or the work that it has under way. */
   _abandon(task: Task, id = task._id): void {
     if (id === NONE) return;
-    const entry = this._entries[id];
+    // Reading the table is a cache miss, and a task that has never started has no attempt there.
+    const entry = task._state === State.Waiting && !task._extras ? task : this._entries[id];
     if (entry !== task) {
       (entry as Attempt)._abandoned = true;
       task._extend()._abandoned = entry as Attempt;

@@ -1,7 +1,8 @@
-import { emit, Emitter, type Listeners } from '../emitter.js';
+import { type Emitter, Listeners } from '../emitter.js';
 import {
   EMPTY,
   NEEDS_ARMING,
+  NEEDS_MICROTASK,
   NONE,
   STEP_KIND_BITS,
   type StepKind,
@@ -9,13 +10,15 @@ import {
 import type { Engine } from '../generated/engine.js';
 import { QUEUE_EVENTS, type QueueEvents } from './events.js';
 
+const RESOLVED = /* @__PURE__ */ Promise.resolve();
+
 /**
  * The part of a queue that polls its engine, and has it woken again.
  *
  * The engine only hands out numbers. The application's code is run from here, with no wasm frame
  * on the stack, so it may throw or change the queue at will.
  */
-export abstract class WorkLoop extends Emitter<QueueEvents> {
+export abstract class WorkLoop implements Emitter<QueueEvents> {
   /** @internal */ readonly _engine: Engine;
   /** @internal */ _listeners: Listeners | undefined = undefined;
   /** @internal Whether anything has been enrolled since the queue was last idle. */
@@ -35,8 +38,25 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
 
   /** @internal */
   constructor(engine: Engine) {
-    super();
     this._engine = engine;
+  }
+
+  /** Calls `listener` each time that `event` happens. */
+  on<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._listen()._add(event, listener, false);
+    return this;
+  }
+
+  /** Calls `listener` the next time that `event` happens. */
+  once<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._listen()._add(event, listener, true);
+    return this;
+  }
+
+  /** Removes a listener that `on` or `once` added. */
+  off<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._listen()._remove(event, listener);
+    return this;
   }
 
   /** Resolves when nothing waits or runs. */
@@ -64,7 +84,8 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
   _workSoon(depth = 1): void {
     if (this._suspended) return;
     this._suspended = true;
-    let turn = Promise.resolve();
+    // `queueMicrotask` is several times slower, and fake timers stop it.
+    let turn = RESOLVED;
     while (--depth) turn = turn.then();
     void turn.then(this._goOn);
   }
@@ -76,20 +97,30 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
 
   /** @internal */
   protected _drain(): void {
-    const engine = this._engine;
-    for (let step; !this._suspended && (step = engine.poll()) !== NONE;) {
+    for (let step; !this._suspended && (step = this._poll()) !== NONE;) {
       this._perform(step & ((1 << STEP_KIND_BITS) - 1), step >> STEP_KIND_BITS);
     }
   }
 
   /** @internal */
+  protected _poll(): number {
+    return this._engine.poll();
+  }
+
+  /** @internal */
   protected _settleUp(): void {
     const condition = this._engine.condition();
+    if (condition) this._attendTo(condition);
+  }
+
+  /** @internal */
+  private _attendTo(condition: number): void {
+    if (condition & NEEDS_MICROTASK) this._workSoon();
     if (condition & NEEDS_ARMING) this._arm();
     if (condition & EMPTY && this._busy && !this._hasWorkElsewhere()) {
       this._busy = false;
       for (const resolve of this._idleWaiters.splice(0)) resolve();
-      emit(this._listeners, 'idle');
+      this._listeners?._emit('idle');
     }
   }
 
@@ -104,12 +135,7 @@ export abstract class WorkLoop extends Emitter<QueueEvents> {
   }
 
   /** @internal */
-  _listenerTable(): Listeners {
-    return (this._listeners ??= new Map() as Listeners);
-  }
-
-  /** @internal */
-  _eventNames(): string[] {
-    return QUEUE_EVENTS;
+  private _listen(): Listeners {
+    return (this._listeners ??= new Listeners(QUEUE_EVENTS));
   }
 }

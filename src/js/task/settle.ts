@@ -1,6 +1,6 @@
 /** A task settles in two moves: `fix` runs none of the application's code, and `announce` does. */
 
-import { emit, type Listeners } from '../emitter.js';
+import type { Listeners } from '../emitter.js';
 import { report } from '../report.js';
 import type { Extras } from './extras.js';
 import { unlink } from './links.js';
@@ -32,9 +32,10 @@ export function tellQueue(
   listeners: Listeners | undefined,
   processed: string,
 ): boolean {
-  const observed = task._state === State.Failed && emit(listeners, 'task:error', task._value, task);
-  emit(listeners, task._state === State.Aborted ? 'task:cancel' : processed, task);
-  return observed;
+  const observed =
+    task._state === State.Failed && listeners?._emit('task:error', task._value, task);
+  listeners?._emit(task._state === State.Aborted ? 'task:cancel' : processed, task);
+  return !!observed;
 }
 
 /** Settles the promise of a settled task. */
@@ -62,7 +63,7 @@ function tellTask(task: Task, extras: Extras): boolean {
   if (extras._terms) unlink(task, extras, extras._terms);
   if (task._state === State.Aborted) interrupt(extras, task._value);
   if (promise) deliver(task, extras);
-  return (!!listeners && emit(listeners, STATUSES[task._state], task._value)) || !!promise;
+  return listeners?._emit(STATUSES[task._state], task._value) || !!promise;
 }
 
 function ignore(): void {}

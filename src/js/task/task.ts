@@ -1,4 +1,4 @@
-import { Emitter, type Listeners } from '../emitter.js';
+import { type Emitter, Listeners } from '../emitter.js';
 import { NONE } from '../generated/constants.js';
 import type { Dispatcher } from '../queue/dispatcher.js';
 import * as is from '../validate.js';
@@ -46,7 +46,9 @@ const EVENTS = ['done', 'error', 'abort'];
  * console.log(await task.promise); // 5
  * ```
  */
-export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitter<TaskEvents<T>> {
+export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Emitter<
+  TaskEvents<T>
+> {
   /** @internal */ _priority: TaskPriority;
   /** @internal A function, or the name of a worker's handler. Dropped on settling. */
   _action: unknown;
@@ -58,7 +60,6 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
   /** @internal */ _extras: Extras | undefined;
 
   constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
-    super();
     if (typeof priority !== 'string') is.string(priority, 'priority');
     if (typeof action !== 'function' && !(priority === 'worker' && typeof action === 'string')) {
       is.callable(action, 'action');
@@ -143,6 +144,30 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
     cancel(this, reason);
   }
 
+  /** Calls `listener` each time that `event` happens. */
+  on<K extends keyof TaskEvents<T>>(event: K, listener: (...args: TaskEvents<T>[K]) => void): this {
+    this._listen()._add(event, listener, false);
+    return this;
+  }
+
+  /** Calls `listener` the next time that `event` happens. */
+  once<K extends keyof TaskEvents<T>>(
+    event: K,
+    listener: (...args: TaskEvents<T>[K]) => void,
+  ): this {
+    this._listen()._add(event, listener, true);
+    return this;
+  }
+
+  /** Removes a listener that `on` or `once` added. */
+  off<K extends keyof TaskEvents<T>>(
+    event: K,
+    listener: (...args: TaskEvents<T>[K]) => void,
+  ): this {
+    this._listen()._remove(event, listener);
+    return this;
+  }
+
   /** @internal */
   get _state(): State {
     return this._flags & STATE_BITS;
@@ -205,13 +230,8 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> extends Emitt
   _onSettled?(): boolean;
 
   /** @internal */
-  _listenerTable(): Listeners {
-    return (this._extend()._listeners ??= new Map() as Listeners);
-  }
-
-  /** @internal */
-  _eventNames(): string[] {
-    return EVENTS;
+  private _listen(): Listeners {
+    return (this._extend()._listeners ??= new Listeners(EVENTS));
   }
 
   /** @internal */

@@ -1,4 +1,3 @@
-import { emit } from '../emitter.js';
 import type { BaseQueue } from '../queue/base-queue.js';
 import type { QueueStatus } from '../queue/events.js';
 import { withdrawAll } from '../task/cancel.js';
@@ -28,7 +27,7 @@ export class Forwarder {
     task._extend()._forwarder = this;
     this._tasks.add(task);
     this._manager._busy = true;
-    emit(this._manager._listeners, 'task:enroll', task);
+    this._manager._listeners?._emit('task:enroll', task);
     pool._introduce(task, terms);
   }
 
