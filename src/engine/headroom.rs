@@ -16,6 +16,9 @@ const PROBE_SHARE: f64 = 0.4;
 /// If frames are still missed after backing off for this many, the display has become slower.
 const SLOWDOWN_FRAMES: u32 = 12;
 
+/// A display may skip a frame that cannot start on time. So a miss ends the slack for this long.
+const WARY_FRAMES: u32 = 600;
+
 /// The end of the spare time in the current frame.
 pub struct Headroom {
     period: Millis,
@@ -24,6 +27,7 @@ pub struct Headroom {
     /// Kept free at the end of a frame. It grows when frames are missed, and then wears off.
     margin: Millis,
     missed_in_a_row: u32,
+    wary_frames: u32,
     last_frame: Option<Millis>,
     last_interval: Millis,
 }
@@ -36,6 +40,7 @@ impl Headroom {
             frame_in_epoch: 0,
             margin: 0.0,
             missed_in_a_row: 0,
+            wary_frames: 0,
             last_frame: None,
             last_interval: NEVER,
         }
@@ -56,6 +61,12 @@ impl Headroom {
         }
     }
 
+    /// How far a last step may run into the next frame. That frame then starts a little late, and
+    /// makes up for it with a shorter slice.
+    pub fn slack(&self) -> Millis {
+        if self.wary_frames == 0 { self.period / 8.0 } else { 0.0 }
+    }
+
     /// No frame is being asked for, so the gap before the next one means nothing.
     pub fn interrupt(&mut self) {
         self.last_frame = None;
@@ -63,6 +74,7 @@ impl Headroom {
 
     fn learn(&mut self, interval: Millis) {
         let missed = interval > 1.5 * self.period;
+        self.wary_frames = if missed { WARY_FRAMES } else { self.wary_frames.saturating_sub(1) };
         self.missed_in_a_row = if missed { self.missed_in_a_row + 1 } else { 0 };
         self.margin = if missed {
             (2.0 * self.margin + 0.5).min(0.75 * self.period)

@@ -247,7 +247,7 @@ fn a_frame_counts_from_its_timestamp_if_that_is_past_and_on_our_clock() {
     for (offset, counted_from) in cases {
         let mut queue = auto();
         queue.frame_budget().frame(5000.0, 5000.0 + offset);
-        assert_near(slice(&mut queue, 5000.0, || 0.5), 5006.5 + counted_from);
+        assert_near(slice(&mut queue, 5000.0, || 0.5), 5007.0 + counted_from);
     }
 }
 

@@ -45,6 +45,12 @@ fn batches_grow_fourfold_up_to_256() {
 }
 
 #[test]
+fn one_slow_call_shrinks_only_the_next_batch() {
+    assert_eq!(batch_after(&[(64, 0.0), (20, 50.0), (20, 50.0), (1, 0.0)]), 256);
+    assert_eq!(batch_after(&[(64, 0.0), (20, 50.0), (1, 50.0), (1, 0.0)]), 4);
+}
+
+#[test]
 fn a_small_quick_batch_does_not_shrink_the_next() {
     assert_eq!(batch_after(&[(16, 0.0), (1, 0.0)]), 64);
 }

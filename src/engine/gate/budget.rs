@@ -14,6 +14,9 @@ const SMOOTHING: f64 = 0.25;
 /// The coarsest clock step among browsers. A step measured at this may have taken no time at all.
 const CLOCK_STEP: Millis = 1.0;
 
+/// Asking for the next frame takes part of a slice too, and a clock may be a step behind.
+const WIND_DOWN: Millis = 0.3;
+
 /// An estimate below this counts as 0, which a run of zeros would otherwise never reach.
 const NEGLIGIBLE: Millis = 0.001;
 
@@ -75,6 +78,9 @@ pub struct Budget {
     spare_until: Option<Millis>,
     phase: Phase,
     start: Millis,
+    /// No step starts from this time on.
+    last_start: Millis,
+    /// Nor does one that is expected to end after this.
     deadline: Millis,
     /// The lane and the start of the step under way.
     step: Option<(LaneId, Millis)>,
@@ -97,6 +103,7 @@ impl Budget {
             spare_until: None,
             phase: Phase::Spent,
             start: 0.0,
+            last_start: 0.0,
             deadline: 0.0,
             step: None,
             instant_lane: None,
@@ -119,10 +126,11 @@ impl Budget {
     }
 
     pub(in crate::engine) fn begin(&mut self, now: Millis, length: Option<Millis>, lanes: &[Lane]) {
-        self.deadline = match (length, self.limit, self.spare_until.take()) {
-            (Some(length), ..) | (None, Limit::Fixed(length), _) => now + length,
-            (None, Limit::Auto, Some(spare_until)) => spare_until,
-            (None, Limit::Auto, None) => now + Self::DEFAULT_LIMIT,
+        let fixed = |length: Millis| (now + length - (length / 10.0).min(WIND_DOWN), now + length);
+        (self.last_start, self.deadline) = match (length, self.limit, self.spare_until.take()) {
+            (Some(length), ..) | (None, Limit::Fixed(length), _) => fixed(length),
+            (None, Limit::Auto, Some(until)) => (until, until + self.headroom.slack()),
+            (None, Limit::Auto, None) => fixed(Self::DEFAULT_LIMIT),
         };
         self.start = now;
         self.phase = Phase::Fresh;
@@ -138,6 +146,7 @@ impl Budget {
     pub fn skip_to(&mut self, now: Millis) {
         if let Some((_, started)) = &mut self.step {
             self.start += now - *started;
+            self.last_start += now - *started;
             self.deadline += now - *started;
             *started = now;
         }
@@ -177,7 +186,7 @@ impl Budget {
         }
 
         let record = &mut self.lanes[top];
-        let fits = now < self.deadline && now + record.estimate.unwrap_or(0.0) <= self.deadline;
+        let fits = now < self.last_start && now + record.estimate.unwrap_or(0.0) <= self.deadline;
         match self.phase {
             Phase::Fresh => {
                 self.phase = Phase::Courtesy(top + 1);
@@ -190,7 +199,7 @@ impl Budget {
                 // A lane that gets no turn gets no new sample, so its estimate has to wear off.
                 if phase == Phase::Filling
                     && record.passed_over_since < NEVER
-                    && now < self.deadline
+                    && now < self.last_start
                 {
                     record.estimate = record.estimate.map(|estimate| estimate * (1.0 - SMOOTHING));
                 }
@@ -207,7 +216,7 @@ impl Budget {
     pub(in crate::engine) fn rest(&mut self, now: Millis) {
         self.measure_step(now);
         // Even an endless slice must not stay open into later frames.
-        self.deadline = self.deadline.min(now + Self::DEFAULT_LIMIT);
+        self.last_start = self.last_start.min(now + Self::DEFAULT_LIMIT);
         self.phase = match self.phase {
             Phase::Fresh | Phase::Spent => Phase::Spent,
             Phase::Courtesy(_) | Phase::Filling => Phase::Filling,
