@@ -1,33 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { By, Key } from 'selenium-webdriver';
-import { build } from 'vite';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { serve } from '../../scripts/browsers/serve.ts';
-import { root } from '../../scripts/run.mjs';
+import { beforeEach, expect, test } from 'vitest';
 import { eachBrowser } from './harness.js';
+import { builtSite } from './site.js';
 
 const PATIENCE = { timeout: 30_000 };
 
-let site;
-
-beforeAll(async () => {
-  const outDir = await mkdtemp(join(tmpdir(), 'framelane-pools-'));
-  const www = join(root, 'www');
-  // Only this page is built: it needs none of the map's data.
-  const rolldownOptions = { input: join(www, 'pools/index.html') };
-  await build({
-    root: www,
-    configFile: false,
-    logLevel: 'error',
-    build: { outDir, rolldownOptions },
-  });
-  site = await serve(outDir);
-  return () => rm(outDir, { recursive: true });
-});
-
-afterAll(() => site?.close());
+const site = builtSite(['pools']);
 
 eachBrowser((page) => {
   const byId = (id) => page.driver.findElement(By.id(id));

@@ -1,18 +1,10 @@
+import { highlight } from '../shared/highlight.ts';
 import source from './recipes/index.ts?raw';
 import type { Strategy } from './run.ts';
 
-const TOKENS = /('.*?'|\b(?:await|const|new|while)\b)/;
-
-/** The strategy's own source, marked up for the stylesheet: q is a string and b a keyword. */
+/** The strategy's own source. */
 export function listing({ recipe, jitter }: Strategy): (Node | string)[] {
-  return bodyOf(recipe)
-    .replace('jitter,', `jitter: '${jitter}',`)
-    .split(TOKENS)
-    .map((textContent, index) => {
-      if (index % 2 === 0) return textContent;
-      const tag = textContent.startsWith("'") ? 'q' : 'b';
-      return Object.assign(document.createElement(tag), { textContent });
-    });
+  return highlight(bodyOf(recipe).replace('jitter,', `jitter: '${jitter}',`));
 }
 
 function bodyOf(name: string): string {
