@@ -38,6 +38,11 @@ impl MapWindow {
         self.report(0)
     }
 
+    pub fn pass(&mut self, seat: u32) -> u32 {
+        self.0.pass(seat);
+        self.report(0)
+    }
+
     /// Only after `HAS_EXIT`.
     pub fn take(&mut self) -> u32 {
         let seat = self.0.take().unwrap_or(0);

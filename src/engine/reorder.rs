@@ -72,6 +72,11 @@ impl Window {
         }
     }
 
+    /// Frees the seat of an item whose outcome was handed on as it settled, in an unordered window.
+    pub fn pass(&mut self, seat: u32) {
+        self.seats.try_remove(seat as usize);
+    }
+
     /// The seat whose outcome is next to be handed on, if it has one yet.
     #[inline(always)]
     pub fn next_exit(&self) -> Option<u32> {

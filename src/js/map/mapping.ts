@@ -50,6 +50,8 @@ export class Mapping<I> implements ItemOwner<I> {
     private readonly _tolerant: boolean,
     /** Called when there may be something to `take`, or the map has ended. */
     private readonly _onChange: () => void,
+    /** Takes each item of an unordered map as it settles, so that none is left to `take`. */
+    private readonly _sink?: (item: Item<I>) => void,
   ) {
     const { _queue: queue, _source: source, _terms: terms } = _plan;
     const { signal, buffer, each } = terms;
@@ -101,12 +103,23 @@ export class Mapping<I> implements ItemOwner<I> {
     item._started = true;
     if (succeeded) this._done++;
     else this._failed++;
-    if (succeeded || this._tolerant) this._flags = this._window.settle(item._seat);
+    const goesOn = succeeded || this._tolerant;
+    if (goesOn) this._offer(item);
     this._reportProgress();
-    if (succeeded || this._tolerant) this._fill();
+    if (goesOn) this._fill();
     else this._end(item._state, item._outcome());
-    this._onChange();
+    if (this._flags & HAS_EXIT) this._onChange();
     return true;
+  }
+
+  private _offer(item: Item<I>): void {
+    if (this._sink) {
+      this._flags = this._window.pass(item._seat);
+      this._seats[item._seat] = undefined;
+      this._sink(item);
+    } else {
+      this._flags = this._window.settle(item._seat);
+    }
   }
 
   private _unseat(): Item<I> | undefined {

@@ -123,17 +123,19 @@ export class Results<I, R> implements AsyncIterable<R> {
         reject(mapping._whole._outcome());
       };
     });
+    const keep = (item: Item<I>) => {
+      entries[ordered ? item._index : entries.length] = toEntry(item);
+      if (discard ?? each) items.push(item);
+    };
     const gather = serially(() => {
-      for (let item; (item = mapping._take());) {
-        entries[ordered ? item._index : entries.length] = toEntry(item);
-        if (discard ?? each) items.push(item);
-      }
+      for (let item; (item = mapping._take());) keep(item);
       if (ended || !mapping._whole._isSettled()) return;
       ended = true;
       onEnd(mapping._whole._state);
     });
     // All results are kept anyway, so none need wait for a slow one unless a buffer was asked for.
-    const mapping = new Mapping(plan, ordered && buffer !== undefined, tolerant, gather);
+    const inTurn = ordered && buffer !== undefined;
+    const mapping = new Mapping(plan, inTurn, tolerant, gather, inTurn ? undefined : keep);
     mapping._start();
     return promise;
   }
