@@ -10,21 +10,21 @@ mod heap;
 mod lane;
 mod list;
 mod queue;
-mod reorder;
 mod retry;
 mod step;
 mod task;
 mod timers;
+mod window;
 
 use alloc::vec::Vec;
 
 pub use cadence::{Cadence, Surroundings};
 pub use gate::{Budget, Limit, Rate, Stats};
 pub use queue::{Demand, Queue, Refusal};
-pub use reorder::Window;
 pub use retry::{Jitter, Retry};
 pub use step::{Step, StepKind};
 pub use task::{LaneId, TaskId, Terms};
+pub use window::Window;
 
 /// A time or a duration, in milliseconds.
 pub type Millis = f64;

@@ -45,10 +45,11 @@ export class Listeners {
   /** Returns whether anyone was listening. */
   _emit(event: string, ...args: unknown[]): boolean {
     let heard = false;
-    for (const { _event, _listener: listener, _once } of this._entries) {
-      if (_event !== event) continue;
+    for (const entry of this._entries) {
+      const listener = entry._listener;
+      if (entry._event !== event || (entry._once && !this._entries.includes(entry))) continue;
       heard = true;
-      if (_once) this._remove(event, listener);
+      if (entry._once) this._remove(event, listener);
       try {
         listener(...(args as never));
       } catch (error) {

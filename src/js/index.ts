@@ -4,6 +4,7 @@ export type { Emitter } from './emitter.js';
 export type { MapOptions, Source } from './map/options.js';
 export type { Results } from './map/results.js';
 export { Pool, type PoolOptions, type Rate } from './pool.js';
+export type { BaseQueue } from './queue/base-queue.js';
 export type { QueueEvents, QueueStatus } from './queue/events.js';
 export type { LocalQueue } from './queue/local-queue.js';
 export type { Queue } from './queue/queue.js';

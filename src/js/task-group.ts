@@ -59,6 +59,8 @@ class Job<I, R> extends Task<R> {
 
   override _onSettled(): boolean {
     this._group._forget(this._key, this);
+    // Nothing else could cancel its other stages, and the key may soon have a new job.
+    if (this._state === State.Failed) cancelAll(this._extras?._children ?? [], undefined);
     return false;
   }
 }
@@ -134,7 +136,7 @@ export class TaskGroup<I, R> extends BaseQueue {
       if (job) {
         job._item = item;
         applyRank(job, rank);
-      } else if (!view.get(key)) {
+      } else if (!view.get(key) && this._jobs.get(key)?._state !== State.Done) {
         this._open(key, item, rank);
       }
     }

@@ -41,9 +41,6 @@ export interface TaskManagerStats {
 
 type YieldOptions = Pick<TaskOptions, 'priority' | 'signal' | 'parent'>;
 
-/** Microtasks enough for an async function's result to be adopted, and awaited through one more. */
-const AWAIT_DEPTH = 4;
-
 const YIELD_RULES: is.Rules<YieldOptions> = {
   priority: TASK_RULES.priority,
   signal: TASK_RULES.signal,
@@ -144,7 +141,8 @@ export class TaskManager extends LocalQueue {
 
   /** For async code: goes on at once while the slice has time, else in a later frame. */
   yield(options: YieldOptions = {}): Promise<void> {
-    const terms: Terms = { ...is.checked(options, YIELD_RULES), continuation: true };
+    const own = is.checked(options, YIELD_RULES);
+    const terms: Terms = { ...own, name: own.parent?.name, continuation: true };
     const task = new Task<void>('normal', resumeCaller);
     const promise = task.promise;
     if (terms.priority) this._checkMove(terms.priority);
@@ -217,12 +215,23 @@ export class TaskManager extends LocalQueue {
 
   /** @internal */
   protected override _start(task: Task, id: number): void {
-    if (task._action !== resumeCaller && !this._options.interleave) return super._start(task, id);
-    // The caller goes on in a microtask. After a `tick`, that is once the renderer has returned.
-    if (this._ticking) void Promise.resolve().then(() => this._engine.skip_gap());
+    const awaited = task._action === resumeCaller || this._options.interleave;
+    if (awaited) this._skipRenderer();
     super._start(task, id);
     // Queued behind the caller, so that the next poll measures what it did.
-    this._workSoon(AWAIT_DEPTH);
+    if (awaited) this._letMicrotasksRun();
+  }
+
+  /** @internal */
+  override _letMicrotasksRun(): void {
+    this._skipRenderer();
+    super._letMicrotasksRun();
+  }
+
+  /** @internal After a `tick`, microtasks wait for its caller to return. That time is not ours. */
+  private _skipRenderer(): void {
+    if (this._ticking) void Promise.resolve().then(() => this._engine.skip_gap());
+    this._ticking = false;
   }
 
   /** @internal */

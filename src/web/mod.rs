@@ -1,4 +1,4 @@
-//! Connects the engine to frames, timers and visibility. It decides nothing.
+//! Connects the engine to frames, timers and visibility.
 
 mod driver;
 mod global;

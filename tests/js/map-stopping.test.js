@@ -153,3 +153,20 @@ test('a result on its way to a stage that has just stopped goes to discard', asy
   await expect(finish(results.toArray())).rejects.toMatchObject(cancelled);
   expect(log).toEqual([1]);
 });
+
+test('a cancelled map discards the results that its reader has not come to', async () => {
+  const controller = new AbortController();
+  const results = new Pool().map([0, 1, 2], String, { signal: controller.signal, discard });
+  const reader = results[Symbol.asyncIterator]();
+  await finish(reader.next());
+  controller.abort();
+  await expect(reader.next()).rejects.toMatchObject(cancelled);
+  expect(log).toEqual(['1', '2']);
+});
+
+test('an item that throws at once and waits to retry does not hold up the rest', async () => {
+  const action = (item, { attempt }) => (attempt === 1 ? fail() : item);
+  const retry = { attempts: 2, minDelay: 100, jitter: 'none' };
+  expect(await finish(new Pool().map([0, 1, 2], action, { retry }).toArray())).toEqual([0, 1, 2]);
+  expect(now()).toBe(100);
+});

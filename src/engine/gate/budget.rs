@@ -152,6 +152,11 @@ impl Budget {
         }
     }
 
+    /// No lane has a line, so none is being passed over.
+    pub(in crate::engine) fn forget_waits(&mut self) {
+        self.lanes.iter_mut().for_each(|record| record.passed_over_since = NEVER);
+    }
+
     /// Frames are no longer being asked for.
     pub fn interrupt(&mut self) {
         self.headroom.interrupt();

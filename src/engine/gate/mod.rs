@@ -1,6 +1,6 @@
 //! The conditions that a task must meet before it starts.
 //!
-//! Asking a gate changes nothing. A queue asks them all, and only then charges any.
+//! Asking a gate uses none of it up. A queue asks them all, and only then charges any.
 
 mod batch;
 mod budget;

@@ -105,8 +105,8 @@ impl Queue {
             self.finish_terms(id, has_started);
         }
         self.tasks.remove(id);
-        if self.tasks.is_empty() {
-            self.enrolled = 0;
+        if !self.has_line() {
+            self.on_line_empty();
         }
     }
 
@@ -155,6 +155,15 @@ impl Queue {
         let state = self.lift(id);
         self.tasks.terms_mut(id).held = held;
         self.put_in_again(id, state);
+    }
+
+    fn on_line_empty(&mut self) {
+        if let Some(budget) = &mut self.budget {
+            budget.forget_waits();
+        }
+        if self.tasks.is_empty() {
+            self.enrolled = 0;
+        }
     }
 
     fn put_in_again(&mut self, id: TaskId, state: State) {

@@ -7,7 +7,9 @@
 mod admission;
 mod dispatch;
 mod lifecycle;
+mod limits;
 mod placement;
+mod workers;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -17,12 +19,12 @@ use fastrand::Rng;
 pub use dispatch::Demand;
 pub use lifecycle::Refusal;
 
-use super::gate::{Budget, Groups, Rate, Rates, Slots, Workers};
+use super::gate::{Budget, Groups, Rates, Slots, Workers};
 use super::heap::{Heap, Positions};
 use super::lane::Lane;
 use super::task::Tasks;
 use super::timers::Timers;
-use super::{LaneId, MAX_WORKERS, Millis, NEVER, TaskId};
+use super::{LaneId, Millis, NEVER, TaskId};
 
 /// The state machine behind every kind of queue.
 pub struct Queue {
@@ -107,91 +109,6 @@ impl Queue {
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
         self.stalled = false;
-    }
-
-    /// Limits the tasks under way. Those already over a lower limit run on.
-    pub fn set_concurrency(&mut self, limit: u32) {
-        self.slots.limit = limit;
-        self.stalled = false;
-    }
-
-    /// The limit on tasks under way, if there is one.
-    pub fn concurrency(&self) -> Option<u32> {
-        Some(self.slots.limit).filter(|&limit| limit != u32::MAX)
-    }
-
-    /// Limits the tasks under way in each partition. To be called before any is enrolled.
-    pub fn set_partition_concurrency(&mut self, limit: u32) {
-        self.groups.limit = limit;
-    }
-
-    /// Whether the number of a partition still stands for any task.
-    pub fn uses_partition(&mut self, partition: u32) -> bool {
-        self.groups.get(partition).members > 0
-    }
-
-    /// The rates, to be changed. Starts that the old ones still count, count against the new.
-    pub fn rates_mut(&mut self) -> &mut Vec<Rate> {
-        self.has_gates = true;
-        self.stalled = false;
-        &mut self.rates.rates
-    }
-
-    /// Makes every start wait for a lease. To be called before any task is enrolled.
-    pub fn share_slots(&mut self) {
-        self.has_gates = true;
-        self.slots.share();
-    }
-
-    /// Offers a lease on one shared slot. Poll before asking for spent leases, or it is one.
-    pub fn add_lease(&mut self) {
-        self.slots.add_lease();
-        self.stalled = false;
-    }
-
-    /// Whether a task waits for nothing but a lease.
-    pub fn wants_lease(&self) -> bool {
-        self.slots.wants_lease() && self.in_line > 0 && !self.paused
-    }
-
-    /// Takes the number of leases to hand back.
-    pub fn take_spent_leases(&mut self) -> u32 {
-        self.slots.take_spent_leases()
-    }
-
-    /// Sends tasks to up to `size` workers. To be called before any task is enrolled.
-    pub fn use_workers(&mut self, size: Option<u32>, cores: u32, start_timeout: Millis) {
-        let size = size.unwrap_or(cores.saturating_sub(1)).clamp(1, MAX_WORKERS);
-        self.has_gates = true;
-        self.workers = Some(Workers::new(size, start_timeout));
-    }
-
-    /// The worker that a started task belongs in.
-    pub fn worker_of(&self, id: TaskId) -> u8 {
-        self.tasks.terms(id).worker
-    }
-
-    /// The task was among `calls` that together took `elapsed` in their worker.
-    pub fn time_call(&mut self, id: TaskId, calls: u32, elapsed: Millis) {
-        if let Some(workers) = &mut self.workers {
-            workers.batch_sizes.learn(self.tasks.terms(id).handler, calls, elapsed);
-        }
-    }
-
-    /// The worker has said that it is ready.
-    pub fn worker_ready(&mut self, number: u8) {
-        if let Some(workers) = &mut self.workers {
-            workers.ready(number);
-            self.invite(number.into());
-        }
-    }
-
-    /// The worker has gone. Each of its tasks must already have been finished or put back.
-    pub fn worker_lost(&mut self, number: u8, now: Millis) {
-        self.invite(number.into());
-        if let Some(workers) = &mut self.workers {
-            workers.lose(number, now, self.in_line > 0);
-        }
     }
 
     /// Whether nothing waits, runs or lingers.

@@ -35,12 +35,14 @@ export class Item<I> extends Task {
 
   override _invoke(): unknown {
     this._origin = undefined;
-    const outcome = (this._action as (input: I, task: Task) => unknown)(this._input, this);
-    if (!this._started) {
-      this._started = true;
-      this._owner._itemStarted();
+    try {
+      return (this._action as (input: I, task: Task) => unknown)(this._input, this);
+    } finally {
+      if (!this._started) {
+        this._started = true;
+        this._owner._itemStarted();
+      }
     }
-    return outcome;
   }
 
   override _arguments(): unknown[] {

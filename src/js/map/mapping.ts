@@ -6,6 +6,7 @@ import { cancelAll } from '../task/cancel.js';
 import { catchUp, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { TASK_RULES, type Terms, toTerms } from '../task/options.js';
+import { isCancellation } from '../task/reasons.js';
 import { announce, fix } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
@@ -32,7 +33,7 @@ export class Mapping<I> implements ItemOwner<I> {
   /** What the window said after its last move. */
   private _flags = HAS_ROOM | VACANT;
   private readonly _seats: (Item<I> | undefined)[] = [];
-  /** Items that were next to be handed on when the map stopped, last first. */
+  /** Items that were next to be handed on when the map failed, last first. */
   private _leftovers: Item<I>[] = [];
   private readonly _itemTerms: Terms | undefined;
   private readonly _isAsync: boolean;
@@ -188,7 +189,7 @@ export class Mapping<I> implements ItemOwner<I> {
 
   private _sourceFailed(error: unknown): void {
     this._exhausted = true;
-    this._end(State.Failed, error);
+    this._end(isCancellation(error) ? State.Aborted : State.Failed, error);
     this._onChange();
   }
 
@@ -214,7 +215,9 @@ export class Mapping<I> implements ItemOwner<I> {
   private _windDown(): void {
     const { _whole: whole, _seats: seats } = this;
     this._plan._queue._maps.delete(whole);
-    for (let item; (item = this._unseat());) this._leftovers.push(item);
+    // Results from before a failure are still wanted. After a cancellation they are stale.
+    if (whole._state === State.Failed)
+      for (let item; (item = this._unseat());) this._leftovers.push(item);
     this._leftovers.reverse();
     this._window.free();
     const rest = seats.splice(0);

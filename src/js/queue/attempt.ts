@@ -1,5 +1,5 @@
 import { report } from '../report.js';
-import { isThenable, type Steps } from '../task/outcome.js';
+import { close, isThenable, type Steps } from '../task/outcome.js';
 import { Task } from '../task/task.js';
 import type { Dispatcher } from './dispatcher.js';
 
@@ -67,6 +67,8 @@ export class SteppedAttempt extends Attempt {
       },
       (error: unknown) => this._end(true, error),
     );
+    // A step that awaits nothing reaches its `yield` in a few microtasks, and keeps its place.
+    this._queue._letMicrotasksRun();
   }
 
   /** Runs the generator's `finally` blocks. */
@@ -76,8 +78,8 @@ export class SteppedAttempt extends Attempt {
     // With no result to discard, closing ends the attempt as a failure does.
     const closed = () => this._end(true, undefined);
     try {
-      const closing = this._steps.return(undefined);
-      if (isThenable(closing)) return void closing.then(undefined, report).then(closed);
+      const closing = close(this._steps);
+      if (closing) return void closing.then(undefined, report).then(closed);
     } catch (error) {
       report(error);
     }

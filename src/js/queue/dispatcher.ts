@@ -35,8 +35,7 @@ export abstract class Dispatcher extends WorkLoop {
     else if (kind === StepKind.Resume) (entry as SteppedAttempt)._step();
     else if (kind === StepKind.TimedOut) this._timeOut((entry as Attempt)._task);
     else if (kind === StepKind.GraceOver) this._release(id);
-    else if (kind === StepKind.Refused)
-      this._conclude(entry as Task, true, this._refusal(entry as Task));
+    else if (kind === StepKind.Refused) this._refuse(entry as Task);
   }
 
   /** @internal */
@@ -115,6 +114,12 @@ export abstract class Dispatcher extends WorkLoop {
   /** @internal Why the engine can never start the task. */
   protected _refusal(task: Task): unknown {
     return tooHeavy(task._extras?._terms?.weight);
+  }
+
+  /** @internal It counts as an attempt. */
+  private _refuse(task: Task): void {
+    task._begin();
+    this._conclude(task, true, this._refusal(task));
   }
 
   /** @internal */

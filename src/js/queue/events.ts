@@ -22,11 +22,11 @@ export type QueueEvents = {
   'worker-task:process': [task: Task];
   /** A task has failed, after any retries. */
   'task:error': [error: unknown, task: Task];
-  /** One step alone took longer than the frame budget. */
+  /** One step alone took longer than `processLimitTime`, than its slice, and than 1 ms. */
   'task:overrun': [task: Task, duration: number];
   'terminate:priority': [priority: TaskPriority];
   'terminate:all': [];
-  /** With `frames: 'manual'`: work is waiting, so call `tick` in the next frame. */
+  /** With `frames: 'manual'`: work is waiting, so call `tick` in the next frame, not from here. */
   pending: [];
   /** Nothing waits or runs any more. */
   idle: [];

@@ -41,7 +41,7 @@ export abstract class Queue extends BaseQueue {
   /** @internal Whether a `map` should keep many items waiting, to be chosen from or batched. */
   abstract _looksAhead(priority: string, asyncSource: boolean): boolean;
 
-  /** @internal */
+  /** @internal Fills in the queue's own `retry` and `timeout`. */
   _withDefaults(terms: Terms | undefined): Terms | undefined {
     const defaults = this._defaults;
     return defaults && terms ? { ...defaults, ...terms } : (defaults ?? terms);

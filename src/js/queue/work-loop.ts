@@ -10,6 +10,9 @@ import {
 import type { Engine } from '../generated/engine.js';
 import { QUEUE_EVENTS, type QueueEvents } from './events.js';
 
+/** Microtasks enough for an async function's result to be adopted, and awaited through one more. */
+const AWAIT_DEPTH = 4;
+
 const RESOLVED = /* @__PURE__ */ Promise.resolve();
 
 /**
@@ -88,6 +91,11 @@ export abstract class WorkLoop implements Emitter<QueueEvents> {
     let turn = RESOLVED;
     while (--depth) turn = turn.then();
     void turn.then(this._goOn);
+  }
+
+  /** @internal Lets the promises that a step has settled take effect, before the next is chosen. */
+  _letMicrotasksRun(): void {
+    this._workSoon(AWAIT_DEPTH);
   }
 
   /** @internal Follows every change to the engine. The loop does it once, when it ends. */

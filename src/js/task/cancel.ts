@@ -3,7 +3,7 @@
  * half emptied, and what a listener enrols is not swept away with the rest.
  */
 
-import { abortError } from './reasons.js';
+import { abortError, noteCancellation } from './reasons.js';
 import { announce, fix } from './settle.js';
 import { State } from './state.js';
 import type { Task } from './task.js';
@@ -19,6 +19,7 @@ export function cancel(task: Task, reason: unknown): void {
 
 export function cancelAll(tasks: Iterable<Task | undefined>, reason: unknown): void {
   const withdrawn: Task[] = [];
+  noteCancellation(reason);
   withdrawAll(tasks, reason, withdrawn);
   announceCancelled(withdrawn, reason);
 }

@@ -42,9 +42,9 @@ export function catchUp(task: Task, { signal, parent }: Terms): void {
     cancel(task, signal.reason);
   } else if (parent?._state === State.Aborted) {
     cancel(task, parent._outcome());
-  } else if (parent?._state === State.Failed && parent._extras?._controller?.signal.aborted) {
-    // The parent has timed out, and its action runs on.
-    cancel(task, parent._value);
+  } else if (parent?._extras?._controller?.signal.aborted) {
+    // The parent's attempt has timed out, and its action runs on.
+    cancel(task, parent.signal.reason);
   }
 }
 

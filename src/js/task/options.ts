@@ -58,7 +58,7 @@ export interface RetryOptions {
   attempts: number;
   /** The first back-off, before jitter. Default 100. */
   minDelay?: number;
-  /** Caps the back-off, jitter included. Default 30,000. */
+  /** Caps the back-off, jitter included. Default: 30,000, or `minDelay` if that is more. */
   maxDelay?: number;
   /** How much longer each back-off is than the last. Default 2. */
   factor?: number;

@@ -33,3 +33,9 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
 export function isGenerator(value: unknown): value is Steps {
   return isObject(value) && typeof value.next === 'function' && typeof value.throw === 'function';
 }
+
+/** @internal Runs a generator's `finally` blocks to their end, through any `yield` in them. */
+export function close(steps: Steps, step = steps.return(undefined)): Promise<void> | undefined {
+  for (; !isThenable(step); step = steps.next()) if (step.done) return undefined;
+  return step.then((result) => close(steps, result));
+}

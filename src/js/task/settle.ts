@@ -59,7 +59,7 @@ export function interrupt(extras: Extras, reason: unknown): void {
 
 function tellTask(task: Task, extras: Extras): boolean {
   const { _listeners: listeners, _promise: promise } = extras;
-  extras._listeners = extras._children = undefined;
+  extras._listeners = undefined;
   if (extras._terms) unlink(task, extras, extras._terms);
   if (task._state === State.Aborted) interrupt(extras, task._value);
   if (promise) deliver(task, extras);

@@ -30,7 +30,7 @@ export type TaskEvents<T> = {
 /** Declared as a method, so that naming `T` alone does not demand `unknown` parameters. */
 export type Action<T, Args extends unknown[]> = { run(...args: Args): Outcome<T> }['run'];
 
-const EVENTS = ['done', 'error', 'abort'];
+const EVENTS = /* @__PURE__ */ STATUSES.slice(State.Done);
 
 /**
  * One unit of work. It is enrolled once and settles exactly once.
@@ -94,7 +94,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     return STATUSES[this._state];
   }
 
-  /** May be changed while the task waits, or runs as a parent. Otherwise a change does nothing. */
+  /** May be changed while the task waits, or runs and has been a parent. Else a change does nothing. */
   get priority(): TaskPriority {
     return this._priority;
   }
@@ -144,13 +144,13 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     cancel(this, reason);
   }
 
-  /** Calls `listener` each time that `event` happens. */
+  /** Calls `listener` if the task settles that way. */
   on<K extends keyof TaskEvents<T>>(event: K, listener: (...args: TaskEvents<T>[K]) => void): this {
     this._listen()._add(event, listener, false);
     return this;
   }
 
-  /** Calls `listener` the next time that `event` happens. */
+  /** The same as `on`, since a task settles once. */
   once<K extends keyof TaskEvents<T>>(
     event: K,
     listener: (...args: TaskEvents<T>[K]) => void,

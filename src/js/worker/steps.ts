@@ -1,4 +1,4 @@
-import type { Steps } from '../task/outcome.js';
+import { close, type Steps } from '../task/outcome.js';
 import type { Context } from './context.js';
 
 /** How long a generator runs before the worker looks for a cancellation. */
@@ -16,7 +16,7 @@ export async function runSteps(steps: Steps, context: Context): Promise<unknown>
       stintEnd = performance.now() + STINT;
     }
   }
-  await steps.return(undefined);
+  await close(steps);
   throw context.signal.reason;
 }
 

@@ -128,7 +128,10 @@ export class WorkerPool<Api extends object = Handlers> extends Queue {
     return affinity === undefined ? NONE : hash(String(affinity));
   }
 
-  /** @internal Functions that are written alike cost alike, even if each is a new closure. */
+  /**
+   * @internal The engine keeps 256 batch sizes, and a prime spreads hashes over them. A function is
+   * known by the length of its source, which a new closure of it shares and which is free to read.
+   */
   protected override _handlerOf(task: Task): number {
     const handler = this._handlerFor(task);
     return hash(typeof handler === 'string' ? handler : String(handler[0].length)) % 251;

@@ -1,0 +1,42 @@
+//! What the host tells a queue about its workers.
+
+use super::Queue;
+use crate::engine::gate::Workers;
+use crate::engine::{MAX_WORKERS, Millis, TaskId};
+
+impl Queue {
+    /// Sends tasks to up to `size` workers. To be called before any task is enrolled.
+    pub fn use_workers(&mut self, size: Option<u32>, cores: u32, start_timeout: Millis) {
+        let size = size.unwrap_or(cores.saturating_sub(1)).clamp(1, MAX_WORKERS);
+        self.has_gates = true;
+        self.workers = Some(Workers::new(size, start_timeout));
+    }
+
+    /// The worker that a started task belongs in.
+    pub fn worker_of(&self, id: TaskId) -> u8 {
+        self.tasks.terms(id).worker
+    }
+
+    /// The task was among `calls` that together took `elapsed` in their worker.
+    pub fn time_call(&mut self, id: TaskId, calls: u32, elapsed: Millis) {
+        if let Some(workers) = &mut self.workers {
+            workers.batch_sizes.learn(self.tasks.terms(id).handler, calls, elapsed);
+        }
+    }
+
+    /// The worker has said that it is ready.
+    pub fn worker_ready(&mut self, number: u8) {
+        if let Some(workers) = &mut self.workers {
+            workers.ready(number);
+            self.invite(number.into());
+        }
+    }
+
+    /// The worker has gone. Each of its tasks must already have been finished or put back.
+    pub fn worker_lost(&mut self, number: u8, now: Millis) {
+        self.invite(number.into());
+        if let Some(workers) = &mut self.workers {
+            workers.lose(number, now, self.in_line > 0);
+        }
+    }
+}
