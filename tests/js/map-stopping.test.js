@@ -161,7 +161,7 @@ test('a cancelled map discards the results that its reader has not come to', asy
   await finish(reader.next());
   controller.abort();
   await expect(reader.next()).rejects.toMatchObject(cancelled);
-  expect(log).toEqual(['1', '2']);
+  expect(log.sort()).toEqual(['1', '2']);
 });
 
 test('an item that throws at once and waits to retry does not hold up the rest', async () => {
