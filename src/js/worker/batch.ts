@@ -1,5 +1,5 @@
 import { isGenerator, isThenable } from '../task/outcome.js';
-import { pack } from '../workers/errors.js';
+import { cloneError, pack } from '../workers/errors.js';
 import { type FromWorker, type Handler, Kind, TAG } from '../workers/protocol.js';
 import { Context } from './context.js';
 import { type Callable, explain, load, loaded } from './functions.js';
@@ -116,6 +116,5 @@ export class Batch {
 }
 
 function unsendable(cause: unknown): Error {
-  const message = `the result could not be cloned or transferred from the worker: ${String(cause)}`;
-  return Object.assign(new Error(message, { cause }), { name: 'DataCloneError' });
+  return cloneError('the result could not be cloned or transferred from the worker', cause);
 }

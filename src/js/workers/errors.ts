@@ -45,3 +45,9 @@ export function unpack(packed: unknown): unknown {
   }
   return error;
 }
+
+/** Named as the platform names it, with a message that says what could not be sent. */
+export function cloneError(problem: string, cause: unknown): Error {
+  const error = new Error(`${problem}: ${String(cause)}`, { cause });
+  return Object.assign(error, { name: 'DataCloneError' });
+}

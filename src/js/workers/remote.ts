@@ -3,7 +3,7 @@ import type { Dispatcher } from '../queue/dispatcher.js';
 import { report } from '../report.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
-import { unpack } from './errors.js';
+import { cloneError, unpack } from './errors.js';
 import { type FromWorker, type Handler, isMessage, Kind, TAG, type ToWorker } from './protocol.js';
 
 /** What a remote needs of its pool. */
@@ -195,10 +195,5 @@ export class Remote {
 function unsendable({ _handler: handler }: RemoteAttempt, cause: unknown): Error {
   const callee = typeof handler === 'string' ? `"${handler}"` : 'the function';
   const problem = 'could not be cloned or transferred to the worker; a buffer may be detached';
-  return Object.assign(
-    new Error(`the arguments of ${callee} ${problem}: ${String(cause)}`, { cause }),
-    {
-      name: 'DataCloneError',
-    },
-  );
+  return cloneError(`the arguments of ${callee} ${problem}`, cause);
 }
