@@ -165,6 +165,7 @@ fn work_advances_when_rendering_takes_the_whole_frame() {
 struct Frames {
     queue: Queue,
     now: Millis,
+    cost: Millis,
 }
 
 impl Frames {
@@ -172,15 +173,22 @@ impl Frames {
 
     /// Past the short slices that a run begins with.
     fn steady() -> Self {
-        let mut frames = Self { queue: auto(), now: 5000.0 };
+        let mut frames = Self { queue: auto(), now: 5000.0, cost: Self::GRAIN };
         frames.expect(&[(FRAME, 0.4 * FRAME), (FRAME, 0.4 * FRAME), (FRAME, FRAME)]);
+        frames
+    }
+
+    /// The same, with steps that all take `cost`.
+    fn of_steps(cost: Millis) -> Self {
+        let mut frames = Self { queue: auto(), now: 5000.0, cost };
+        (0..3).for_each(|_| _ = frames.next(FRAME));
         frames
     }
 
     fn next(&mut self, interval: Millis) -> Millis {
         self.now += interval;
         self.queue.frame_budget().frame(self.now, self.now);
-        slice(&mut self.queue, self.now, || Self::GRAIN) - self.now
+        slice(&mut self.queue, self.now, || self.cost) - self.now
     }
 
     #[track_caller]
@@ -198,6 +206,20 @@ fn missed_frames_widen_a_margin_that_then_wears_off() {
     frames.expect(&[(1.49 * FRAME, FRAME)]);
     frames.expect(&[0.5, 1.5, 3.5, 7.5, 12.5, 12.5].map(|margin| (1.51 * FRAME, FRAME - margin)));
     frames.expect(&[(FRAME, FRAME - 12.5 * 0.95), (FRAME, FRAME - 12.5 * 0.95 * 0.95)]);
+}
+
+#[test]
+fn a_last_step_may_run_an_eighth_of_a_frame_late() {
+    // A frame and an eighth are six steps of 3.125 ms.
+    Frames::of_steps(3.12).expect(&[(FRAME, 6.0 * 3.12)]);
+    Frames::of_steps(3.13).expect(&[(FRAME, 5.0 * 3.13)]);
+}
+
+#[test]
+fn no_step_runs_late_for_six_hundred_frames_after_a_missed_one() {
+    let mut frames = Frames::of_steps(3.0);
+    frames.expect(&[(2.0 * FRAME, 15.0)]);
+    assert_eq!((1..1000).find(|_| frames.next(FRAME) > FRAME), Some(600));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use framelane::engine::{Millis, Queue, Terms};
 
-use crate::support::{Host, worker_pool};
+use crate::support::{Host, start, worker_pool};
 
 /// A pool of ready workers, whose plain tasks have been timed as given: calls, and their time.
 fn timed(size: u8, timings: &[(u32, Millis)]) -> Queue {
@@ -51,6 +51,11 @@ fn one_slow_call_shrinks_only_the_next_batch() {
 }
 
 #[test]
+fn a_batch_that_has_grown_only_a_little_forgets_its_former_size() {
+    assert_eq!(batch_after(&[(64, 0.0), (20, 50.0), (2, 1.0), (2, 0.0)]), 8);
+}
+
+#[test]
 fn a_small_quick_batch_does_not_shrink_the_next() {
     assert_eq!(batch_after(&[(16, 0.0), (1, 0.0)]), 64);
 }
@@ -86,6 +91,15 @@ fn a_worker_gets_nothing_more_until_its_whole_batch_is_done() {
     assert_eq!(queue.drain(0.0), []);
     queue.finish(ids[1]);
     assert_eq!(queue.drain(0.0).len(), 1);
+}
+
+#[test]
+fn tasks_that_end_before_they_are_sent_free_their_worker_at_once() {
+    let mut queue = timed(1, &[]);
+    for id in queue.add_many(0, 5) {
+        assert_eq!(queue.poll(0.0), Some(start(id)));
+        queue.finish(id);
+    }
 }
 
 #[test]

@@ -86,6 +86,16 @@ fn a_step_starts_only_if_it_is_expected_to_fit() {
 }
 
 #[test]
+fn no_step_starts_in_the_last_tenth_of_a_slice_or_its_last_300_microseconds() {
+    const COST: Millis = 1.0 / 64.0;
+    for (limit, last_start) in [(1.0, 0.9), (1.25, 1.125), (3.0, 2.7), (10.0, 9.7)] {
+        let mut queue = backlog(1000);
+        queue.frame_budget().limit = Limit::Fixed(limit);
+        assert_eq!(slice(&mut queue, 10.0, COST).len() as f64, (last_start / COST).ceil());
+    }
+}
+
+#[test]
 fn the_first_step_runs_even_without_a_budget() {
     let mut queue = backlog(9);
     queue.frame_budget().limit = Limit::Fixed(0.0);
@@ -238,6 +248,25 @@ fn skipped_time_is_charged_to_neither_the_step_nor_the_slice() {
 }
 
 #[test]
+fn a_slice_that_has_skipped_time_still_winds_down() {
+    let mut queue = backlog(99);
+    queue.begin(10.0, None);
+    queue.poll(10.0).unwrap();
+    queue.frame_budget().skip_to(50.0);
+    fill(&mut queue, 50.0, 0.125);
+    assert_eq!(queue.frame_budget().stats.last_slice, 2.75);
+}
+
+#[test]
+fn a_slice_that_has_skipped_time_still_starts_only_what_fits() {
+    let mut queue = backlog(9);
+    queue.begin(10.0, None);
+    queue.poll(10.0).unwrap();
+    queue.frame_budget().skip_to(50.0);
+    assert_eq!(fill(&mut queue, 51.25, 1.25).len(), 1);
+}
+
+#[test]
 fn skipping_between_steps_does_not_reopen_a_slice() {
     let mut queue = backlog(1);
     slice(&mut queue, 0.0, 0.5);
@@ -301,4 +330,14 @@ fn an_empty_lane_is_not_waiting() {
     assert_eq!(turns(&mut queue, 500.0), [3, 0, 0]);
     queue.add_many(1, 9);
     assert_eq!(turns(&mut queue, 1200.0), [2, 0, 1]);
+}
+
+#[test]
+fn a_wait_does_not_outlast_the_cancelling_of_every_task() {
+    let mut queue = contended();
+    while let Some(id) = (0..3).find_map(|lane| queue.any_in(lane)) {
+        queue.finish(id);
+    }
+    (0..3).for_each(|lane| _ = queue.add_many(lane, 9));
+    assert_eq!(turns(&mut queue, 5000.0), [3, 0, 0]);
 }

@@ -60,3 +60,14 @@ fn random_items_are_handed_on_once_in_the_order_asked_for() {
         }
     });
 }
+
+#[test]
+fn an_item_that_is_handed_on_as_it_settles_frees_its_seat() {
+    let mut window = Window::new(false, Some(1), None, false);
+    let seat = window.seat();
+    window.start();
+    assert!(!window.has_room());
+    window.pass(seat);
+    assert!(window.has_room() && window.is_empty());
+    assert_eq!(window.take(), None);
+}

@@ -119,6 +119,17 @@ fn a_worker_that_is_never_ready_times_out() {
 }
 
 #[test]
+fn workers_that_started_together_time_out_one_by_one() {
+    let mut queue = worker_pool(2);
+    queue.add_many(0, 2);
+    queue.drain(0.0);
+    for worker in 0..2 {
+        assert_eq!(queue.poll(START_TIMEOUT), Some(step(StartTimedOut, worker.into())));
+        queue.worker_lost(worker, START_TIMEOUT);
+    }
+}
+
+#[test]
 fn a_starting_worker_sets_no_alarm_for_an_empty_queue() {
     let mut queue = worker_pool(1);
     let id = queue.enroll(0).unwrap();

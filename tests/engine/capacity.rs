@@ -1,0 +1,21 @@
+//! The most tasks that a queue holds.
+
+use framelane::engine::{Jitter, MAX_TASKS, Refusal, Retry, Terms};
+
+use crate::support::{Host, pool, start};
+
+#[test]
+fn a_full_queue_refuses_tasks_and_retries_until_one_leaves() {
+    let mut queue = pool();
+    let first = queue.add(Terms::PLAIN);
+    queue.set_retry(first, Retry::new(2, None, None, None, Jitter::None));
+    assert!((1..MAX_TASKS).all(|_| queue.enroll(0).is_ok()));
+
+    assert_eq!(queue.enroll(0), Err(Refusal::Full));
+    assert_eq!(queue.enroll_with(0, Terms::PLAIN, None, false), Err(Refusal::Full));
+    assert_eq!(queue.poll(0.0), Some(start(first)));
+    assert_eq!(queue.retry(first, 0.0, None), None);
+
+    queue.finish(first);
+    assert!(queue.enroll(0).is_ok());
+}
