@@ -84,8 +84,10 @@ eachBrowser((page) => {
   const SEA = [7, 13, 24, 255];
   const LAND = [20, 32, 51, 255];
 
-  async function open({ zoom, latitude, longitude }) {
-    await page.goto(`${site.url}/#${zoom}/${latitude}/${longitude}`);
+  const addressOf = ({ zoom, latitude, longitude }) => `#${zoom}/${latitude}/${longitude}`;
+
+  async function open(view) {
+    await page.goto(`${site.url}/${addressOf(view)}`);
     await expect.poll(() => byId('map').getAttribute('aria-busy'), PATIENCE).toBe('false');
   }
 
@@ -122,19 +124,18 @@ eachBrowser((page) => {
   );
 
   test('the unscheduled switch draws the same picture and cancels nothing', async () => {
-    await dragToUkraine('mouse');
-    await settledView();
     const scheduled = await sheets();
 
-    await page.goto('about:blank');
-    await open(ATLANTIC);
     await byId('unscheduled').click();
     await expect.poll(() => byId('budget').isEnabled(), PATIENCE).toBe(false);
     const cancelled = await count('cancelled');
     await dragToUkraine('mouse');
     await settledView();
+    expect(await sheets()).not.toEqual(scheduled);
 
-    expect(await sheets()).toEqual(scheduled);
+    // Back by the address, because two drags need not end on the same pixel.
+    await page.evaluate((hash) => void (location.hash = hash), addressOf(ATLANTIC));
+    await expect.poll(sheets, PATIENCE).toEqual(scheduled);
     expect(await count('cancelled')).toBe(cancelled);
   });
 

@@ -1,6 +1,7 @@
 import { Pool, Task, TaskManager } from 'framelane';
 import { expect, test } from 'vitest';
-import { advance, finish, log, work } from './virtual-time.js';
+import { fail } from './values.js';
+import { advance, finish, log, spend, work } from './virtual-time.js';
 
 test('time in which nothing waited does not count towards maxWait', async () => {
   const manager = new TaskManager({ frames: 'manual', maxWait: 50 });
@@ -55,4 +56,23 @@ test('a start that a rate refuses counts as an attempt', async () => {
   pool.rate = { limit: 1, per: 10, weighted: true };
   await expect(finish(result)).rejects.toThrow(/weight 5/);
   expect(log).toEqual([1, 2]);
+});
+
+test('an attempt that times out while its `when` runs is retried once', async () => {
+  const manager = new TaskManager({ frames: 'manual' });
+  let asked = 0;
+  function when() {
+    if (asked++) return true;
+    spend(20);
+    manager.tick();
+    return true;
+  }
+  const retry = { attempts: 2, minDelay: 5, jitter: 'none', when };
+  const action = async ({ attempt }) => (attempt === 1 ? fail() : 'second');
+  const result = manager.run(action, { timeout: 10, retry });
+  manager.tick();
+  await advance(100);
+  manager.tick();
+  expect(await finish(result)).toBe('second');
+  expect(manager.status.every(({ size }) => size === 0)).toBe(true);
 });

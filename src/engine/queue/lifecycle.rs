@@ -155,6 +155,9 @@ impl Queue {
         let state = self.lift(id);
         self.tasks.terms_mut(id).held = held;
         self.put_in_again(id, state);
+        if !self.has_line() {
+            self.on_line_empty();
+        }
     }
 
     fn on_line_empty(&mut self) {

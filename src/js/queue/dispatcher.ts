@@ -142,8 +142,12 @@ export abstract class Dispatcher extends WorkLoop {
   /** @internal Enrols the next attempt, if there is to be one. The old id is left to the caller. */
   private _retry(task: Task, error: unknown): boolean {
     if (!this._engine.can_retry(task._id)) return false;
+    const entry = this._entries[task._id];
     const verdict = askWhen(task, error);
-    if (verdict === false || task._isSettled()) return false;
+    if (task._isSettled()) return false;
+    // `when` has ticked the queue, in which the attempt has timed out and been retried already.
+    if (this._entries[task._id] !== entry) return true;
+    if (verdict === false) return false;
     const id = this._engine.retry(task._id, verdict === true ? undefined : verdict);
     if (id === NONE) return false;
     this._entries[id] = task;
