@@ -46,17 +46,22 @@ export const cancel: Workload = async (contender) => {
 
 export const promises: Workload = async (contender) => {
   const queue = await pick(contenders, contender)();
-  let ran = 0;
-  const action = () => ++ran;
+  let [ran, wanted] = [0, 0];
+  let finish: () => void;
+  const action = () => {
+    if (++ran === wanted) finish();
+    return 1;
+  };
   return {
     async run({ size }) {
-      ran = 0;
-      // Awaiting every promise would add the same large cost to each contender. Some run the
-      // newest task first, so the last to settle is at one end or the other.
-      const first = queue.run(action);
-      let last = first;
-      for (let i = 1; i < size; i++) last = queue.run(action);
-      expectCount('result of the last task', Math.max(await first, await last), size);
+      [ran, wanted] = [0, size];
+      const allRun = new Promise<void>((resolve) => (finish = resolve));
+      // Awaiting every promise would add the same large cost to each contender, and not all of
+      // them settle in order.
+      let last;
+      for (let i = 0; i < size; i++) last = queue.run(action);
+      await allRun;
+      expectCount('result of the last task', (await last) ?? 0, 1);
     },
   };
 };
