@@ -190,7 +190,6 @@ export class Mapping<I> implements ItemOwner<I> {
   private _sourceFailed(error: unknown): void {
     this._exhausted = true;
     this._end(isCancellation(error) ? State.Aborted : State.Failed, error);
-    this._onChange();
   }
 
   private _reportProgress(): void {

@@ -18,7 +18,7 @@ export function setPriority(task: Task, priority: TaskPriority): void {
 
 export function setRank(task: Task, rank: number): void {
   applyRank(task, rank);
-  reconcile(task, 'rank');
+  task._queue?._reconcile();
 }
 
 /** Leaves the task's own queue to be reconciled, which a caller with many tasks does once. */
