@@ -10,6 +10,7 @@ const SHARED = {
   'bindings/lib.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_EXIT', 'VACANT', 'WINDOW_FLAG_BITS'],
   'bindings/engine.rs': ['Stat'],
+  'engine/gate/budget.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/queue/lifecycle.rs': ['Refusal'],
   'engine/retry.rs': ['Jitter'],
@@ -17,16 +18,16 @@ const SHARED = {
 };
 
 /**
- * An enum with explicit discriminants reads the same in both languages, as does an integer.
+ * An enum with explicit discriminants reads the same in both languages, as does a number.
  * @param {string} rust
  * @param {string} name
  */
 function translate(rust, name) {
   const variants = new RegExp(`enum ${name} (\\{[^}]*\\})`).exec(rust)?.[1];
   if (variants) return `export const enum ${name} ${variants}`;
-  const value = new RegExp(`const ${name}: \\w+ = (-?[\\d_]+);`).exec(rust)?.[1];
+  const value = new RegExp(`const ${name}: \\w+ = (-?[\\d_.]+);`).exec(rust)?.[1];
   if (value) return `export const ${name} = ${value};`;
-  throw new Error(`${name} is not where the build expects it, or is not an enum or an integer`);
+  throw new Error(`${name} is not where the build expects it, or is not an enum or a number`);
 }
 
 export function writeConstants() {

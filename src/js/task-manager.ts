@@ -1,4 +1,4 @@
-import { Stat, StepKind } from './generated/constants.js';
+import { DEFAULT_LIMIT, DEFAULT_MAX_WAIT, Stat, StepKind } from './generated/constants.js';
 import { type Attempt, taskOf } from './queue/attempt.js';
 import type { QueueStatus } from './queue/events.js';
 import { LocalQueue } from './queue/local-queue.js';
@@ -73,9 +73,9 @@ export class TaskManager extends LocalQueue {
   /** Synchronous: there is no `init` to await. */
   constructor(options: TaskManagerOptions = {}) {
     const settings: Required<TaskManagerOptions> = {
-      processLimitTime: 3,
+      processLimitTime: DEFAULT_LIMIT,
       priorities: Object.values(TaskPriority),
-      maxWait: 1000,
+      maxWait: DEFAULT_MAX_WAIT,
       frames: globalThis,
       whenHidden: 'run',
       workers: {},

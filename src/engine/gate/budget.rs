@@ -20,6 +20,9 @@ const WIND_DOWN: Millis = 0.3;
 /// An estimate below this counts as 0, which a run of zeros would otherwise never reach.
 const NEGLIGIBLE: Millis = 0.001;
 
+/// How long a lane may be passed over, unless the application says otherwise.
+const DEFAULT_MAX_WAIT: Millis = 1000.0;
+
 /// The most time that a slice may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
@@ -96,7 +99,7 @@ impl Budget {
         let record = LaneRecord { estimate: None, passed_over_since: NEVER };
         Self {
             limit: Limit::Fixed(Self::DEFAULT_LIMIT),
-            max_wait: 1000.0,
+            max_wait: DEFAULT_MAX_WAIT,
             stats: Stats::default(),
             lanes: vec![record; lanes],
             headroom: Headroom::new(),
