@@ -15,7 +15,7 @@ const common = {
   // Inlines the constants.
   minifySyntax: true,
   mangleProps: /^_[a-z]|[a-z]_[a-z]/,
-  inject: ['wasm/text-decoder.ts'],
+  inject: ['engine/text-decoder.ts'],
 };
 
 /**
@@ -25,7 +25,7 @@ const common = {
 export const separateWasm = {
   name: 'separate-wasm',
   setup(bundler) {
-    const path = join(sources, 'wasm/separate.ts');
+    const path = join(sources, 'engine/separate.ts');
     bundler.onResolve({ filter: /^\.\/inline\.js$/ }, () => ({ path }));
   },
 };

@@ -12,7 +12,7 @@
 export const entries = [
   { specifier: 'framelane', source: 'index', output: 'index' },
   { specifier: 'framelane/slim', source: 'slim', output: 'slim' },
-  { specifier: 'framelane/worker', source: 'worker/index', output: 'worker' },
+  { specifier: 'framelane/worker', source: 'workers/thread/index', output: 'worker' },
   {
     specifier: 'framelane/post-task',
     source: 'post-task/index',

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../run.mjs';
 
-export const generated = join(root, 'src/js/generated');
+export const generated = join(root, 'src/js/engine/generated');
 
 /**
  * @param {string} name

@@ -12,7 +12,7 @@ import { wasmFile } from './wasm.mjs';
 const dist = join(root, 'dist');
 
 export async function buildPackage() {
-  const worker = JSON.stringify(await bundle('worker/function-worker', { minify: true }));
+  const worker = JSON.stringify(await bundle('workers/thread/function-worker', { minify: true }));
   generate('function-worker.ts', `export const FUNCTION_WORKER_SOURCE: string = ${worker};`);
   emitDeclarations();
 

@@ -49,7 +49,7 @@ function renameInGlue(names) {
 }
 
 /**
- * The inverse of `fromText` in src/js/wasm/inline.ts, which explains the encoding.
+ * The inverse of `fromText` in src/js/engine/inline.ts, which explains the encoding.
  * @param {Uint8Array} bytes
  */
 function toText(bytes) {

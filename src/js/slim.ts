@@ -1,4 +1,4 @@
 /** The API of `framelane`, with the wasm as a separate file. */
 
 export * from './index.js';
-export { init } from './wasm/separate.js';
+export { init } from './engine/separate.js';

@@ -1,4 +1,4 @@
-import { guard } from '../report.js';
+import { guard } from '../support/report.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
 import { Task } from '../task/task.js';

@@ -1,7 +1,7 @@
-import { HAS_EXIT, HAS_ROOM, VACANT, WINDOW_FLAG_BITS } from '../generated/constants.js';
-import { MapWindow } from '../generated/engine.js';
+import { HAS_EXIT, HAS_ROOM, VACANT, WINDOW_FLAG_BITS } from '../engine/generated/constants.js';
+import { MapWindow } from '../engine/generated/engine.js';
 import type { Queue } from '../queue/queue.js';
-import { guard, report } from '../report.js';
+import { guard, report } from '../support/report.js';
 import { cancelAll } from '../task/cancel.js';
 import { catchUp, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';

@@ -1,5 +1,5 @@
 import { TASK_RULES, type TaskOptions, type Terms } from '../task/options.js';
-import * as is from '../validate.js';
+import * as is from '../support/validate.js';
 
 /**
  * Where the items of a `map` come from. It may be endless.

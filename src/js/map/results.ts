@@ -1,9 +1,9 @@
 import type { Queue } from '../queue/queue.js';
-import { report } from '../report.js';
+import { report } from '../support/report.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
-import * as is from '../validate.js';
+import * as is from '../support/validate.js';
 import { discardResult, type Item, origins } from './item.js';
 import { Mapping, type Plan } from './mapping.js';
 import { MAP_RULES, type MapOptions, type MapTerms, type Source } from './options.js';

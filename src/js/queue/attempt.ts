@@ -1,5 +1,5 @@
-import { report } from '../report.js';
-import { close, isThenable, type Steps } from '../task/outcome.js';
+import { report } from '../support/report.js';
+import { close, isThenable, type Steps } from '../support/outcome.js';
 import { Task } from '../task/task.js';
 import type { Dispatcher } from './dispatcher.js';
 

@@ -1,4 +1,4 @@
-import { NONE } from '../generated/constants.js';
+import { NONE } from '../engine/generated/constants.js';
 import { announceCancelled, cancel, withdraw, withdrawAll } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
 import { aTask } from '../task/options.js';

@@ -1,8 +1,8 @@
-import { NONE, StepKind } from '../generated/constants.js';
-import { guard, report } from '../report.js';
+import { NONE, StepKind } from '../engine/generated/constants.js';
+import { guard, report } from '../support/report.js';
 import { cancel, cancelAll } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
-import { isGenerator, isThenable } from '../task/outcome.js';
+import { isGenerator, isThenable } from '../support/outcome.js';
 import { isCancellation } from '../task/reasons.js';
 import { announce, fix, interrupt } from '../task/settle.js';
 import { State } from '../task/state.js';

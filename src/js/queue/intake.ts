@@ -1,10 +1,10 @@
-import { Jitter, MAX_TASKS, NONE, Refusal } from '../generated/constants.js';
+import { Jitter, MAX_TASKS, NONE, Refusal } from '../engine/generated/constants.js';
 import { catchUp, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import type { Terms } from '../task/options.js';
 import type { Task } from '../task/task.js';
-import * as is from '../validate.js';
-import { createEngine } from '../wasm/engine.js';
+import * as is from '../support/validate.js';
+import { createEngine } from '../engine/engine.js';
 import { Dispatcher, tooHeavy } from './dispatcher.js';
 
 const JITTERS = {

@@ -1,10 +1,10 @@
 import type { MapOptions, Source } from '../map/options.js';
 import { Results } from '../map/results.js';
 import { type TaskOptions, toTerms } from '../task/options.js';
-import type { Outcome } from '../task/outcome.js';
+import type { Outcome } from '../support/outcome.js';
 import { Call } from '../task/state.js';
 import { Task } from '../task/task.js';
-import * as is from '../validate.js';
+import * as is from '../support/validate.js';
 import { Queue } from './queue.js';
 
 /**

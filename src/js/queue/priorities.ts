@@ -1,5 +1,5 @@
-import { MAX_LANES } from '../generated/constants.js';
-import * as is from '../validate.js';
+import { MAX_LANES } from '../engine/generated/constants.js';
+import * as is from '../support/validate.js';
 
 /** The default priorities of queues that run their tasks on this thread. */
 export const LOCAL_PRIORITIES = ['critical', 'essential', 'normal', 'idle'];

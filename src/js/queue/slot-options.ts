@@ -1,6 +1,6 @@
 import type { TaskPriority } from '../task/names.js';
 import { TASK_RULES, type TaskOptions, type Terms } from '../task/options.js';
-import * as is from '../validate.js';
+import * as is from '../support/validate.js';
 import { priorities } from './priorities.js';
 
 /** The options that `Pool` and `WorkerPool` share. `retry` and `timeout` are defaults for tasks. */

@@ -1,4 +1,4 @@
-import { type Emitter, Listeners } from '../emitter.js';
+import { type Emitter, Listeners } from '../support/listeners.js';
 import {
   EMPTY,
   NEEDS_ARMING,
@@ -6,8 +6,8 @@ import {
   NONE,
   STEP_KIND_BITS,
   type StepKind,
-} from '../generated/constants.js';
-import type { Engine } from '../generated/engine.js';
+} from '../engine/generated/constants.js';
+import type { Engine } from '../engine/generated/engine.js';
 import { QUEUE_EVENTS, type QueueEvents } from './events.js';
 
 /** Microtasks enough for an async function's result to be adopted, and awaited through one more. */

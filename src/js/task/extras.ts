@@ -1,6 +1,6 @@
-import type { Listeners } from '../emitter.js';
+import type { Listeners } from '../support/listeners.js';
 import type { Attempt } from '../queue/attempt.js';
-import type { Forwarder } from '../workers/forwarder.js';
+import type { Forwarder } from '../workers/host/forwarder.js';
 import type { Terms } from './options.js';
 import type { Task } from './task.js';
 

@@ -1,5 +1,5 @@
-import { isObject } from '../is-object.js';
-import * as is from '../validate.js';
+import { isObject } from '../support/is-object.js';
+import * as is from '../support/validate.js';
 import type { TaskPriority } from './names.js';
 import { Task } from './task.js';
 

@@ -1,7 +1,7 @@
 /** A task settles in two moves: `fix` runs none of the application's code, and `announce` does. */
 
-import type { Listeners } from '../emitter.js';
-import { report } from '../report.js';
+import type { Listeners } from '../support/listeners.js';
+import { report } from '../support/report.js';
 import type { Extras } from './extras.js';
 import { unlink } from './links.js';
 import { State, STATUSES } from './state.js';

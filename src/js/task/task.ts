@@ -1,12 +1,12 @@
-import { type Emitter, Listeners } from '../emitter.js';
-import { NONE } from '../generated/constants.js';
+import { type Emitter, Listeners } from '../support/listeners.js';
+import { NONE } from '../engine/generated/constants.js';
 import type { Dispatcher } from '../queue/dispatcher.js';
-import * as is from '../validate.js';
+import * as is from '../support/validate.js';
 import { cancel } from './cancel.js';
 import { Extras } from './extras.js';
 import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
-import type { Outcome } from './outcome.js';
+import type { Outcome } from '../support/outcome.js';
 import { abortError } from './reasons.js';
 import { deliver } from './settle.js';
 import { Call, CALL_BITS, State, STATE_BITS, STATUSES } from './state.js';

@@ -1,7 +1,7 @@
-import { Attempt } from '../queue/attempt.js';
-import { State } from '../task/state.js';
-import type { Task } from '../task/task.js';
-import type { Handler } from './protocol.js';
+import { Attempt } from '../../queue/attempt.js';
+import { State } from '../../task/state.js';
+import type { Task } from '../../task/task.js';
+import type { Handler } from '../protocol.js';
 import type { Remote } from './remote.js';
 
 /** An attempt that runs in a worker. */

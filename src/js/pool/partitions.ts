@@ -1,4 +1,4 @@
-import type { Engine } from './generated/engine.js';
+import type { Engine } from '../engine/generated/engine.js';
 
 /** Gives each partition name a number for the engine, and reuses those of partitions that are empty. */
 export class Partitions {

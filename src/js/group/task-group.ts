@@ -1,12 +1,12 @@
-import { BaseQueue } from './queue/base-queue.js';
-import { LOCAL_PRIORITIES } from './queue/priorities.js';
-import { DEFAULT_GRACE } from './queue/slot-options.js';
-import { cancelAll } from './task/cancel.js';
-import { applyRank } from './task/family.js';
-import type { TaskPriority } from './task/names.js';
-import { State } from './task/state.js';
-import { Task } from './task/task.js';
-import * as is from './validate.js';
+import { BaseQueue } from '../queue/base-queue.js';
+import { LOCAL_PRIORITIES } from '../queue/priorities.js';
+import { DEFAULT_GRACE } from '../queue/slot-options.js';
+import { cancelAll } from '../task/cancel.js';
+import { applyRank } from '../task/family.js';
+import type { TaskPriority } from '../task/names.js';
+import { State } from '../task/state.js';
+import { Task } from '../task/task.js';
+import * as is from '../support/validate.js';
 
 type Key = string | number;
 

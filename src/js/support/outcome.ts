@@ -1,4 +1,4 @@
-import { isObject } from '../is-object.js';
+import { isObject } from './is-object.js';
 
 /**
  * What an action returns: a value, a promise of one, or a generator. Each `yield` of a generator is

@@ -1,5 +1,5 @@
-import type { BaseQueue } from './queue/base-queue.js';
-import { report } from './report.js';
+import type { BaseQueue } from '../queue/base-queue.js';
+import { report } from '../support/report.js';
 
 /** Each slot is a lock request, and browsers handle thousands of those slowly. */
 export const MAX_SHARED_SLOTS = 1024;

@@ -1,6 +1,6 @@
-import { report } from '../report.js';
-import { unpack } from './errors.js';
-import type { Entry } from './protocol.js';
+import { report } from '../../support/report.js';
+import { unpack } from '../errors.js';
+import type { Entry } from '../protocol.js';
 import type { RemoteAttempt } from './remote-attempt.js';
 
 /** The calls that a worker has been sent. Word of one may come twice, and counts once. */

@@ -1,5 +1,5 @@
-import { cloneError, pack } from '../workers/errors.js';
-import { type Entry, type FromWorker, Kind, TAG } from '../workers/protocol.js';
+import { cloneError, pack } from '../errors.js';
+import { type Entry, type FromWorker, Kind, TAG } from '../protocol.js';
 import { isolate, isPrimitive } from './isolate.js';
 import { transfers } from './transfer.js';
 

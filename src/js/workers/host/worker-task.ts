@@ -1,4 +1,4 @@
-import { type Action, Task } from '../task/task.js';
+import { type Action, Task } from '../../task/task.js';
 
 /**
  * A task of priority `'worker'`. `action` is the name of a handler passed to `expose`, or a

@@ -1,4 +1,4 @@
-import type { Primitive } from '../workers/protocol.js';
+import type { Primitive } from '../protocol.js';
 
 /**
  * A copy that shares nothing with `value`, or an error if it cannot be cloned.

@@ -1,5 +1,5 @@
-import { initSync } from '../generated/engine.js';
-import { WASM_LENGTH, WASM_TEXT } from '../generated/wasm.js';
+import { initSync } from './generated/engine.js';
+import { WASM_LENGTH, WASM_TEXT } from './generated/wasm.js';
 import { explainIfBlocked } from './blocked.js';
 
 let instantiated = false;

@@ -1,4 +1,4 @@
-import { USE_EXPOSE } from '../workers/protocol.js';
+import { USE_EXPOSE } from '../protocol.js';
 
 export type Callable = (...args: unknown[]) => unknown;
 

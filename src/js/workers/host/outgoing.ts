@@ -1,7 +1,7 @@
 /** Turns calls into a message, and finds those that keep it from being sent. */
 
-import { cloneError } from './errors.js';
-import { type Handler, Kind, TAG, type ToWorker } from './protocol.js';
+import { cloneError } from '../errors.js';
+import { type Handler, Kind, TAG, type ToWorker } from '../protocol.js';
 import type { RemoteAttempt } from './remote-attempt.js';
 
 /** Also tells each call its position. */

@@ -1,11 +1,16 @@
-import { NONE } from './generated/constants.js';
+import { NONE } from '../engine/generated/constants.js';
 import { Partitions } from './partitions.js';
-import { LocalQueue } from './queue/local-queue.js';
-import { LOCAL_PRIORITIES } from './queue/priorities.js';
-import { DEFAULT_GRACE, defaultTerms, SLOT_RULES, type SlotOptions } from './queue/slot-options.js';
+import { LocalQueue } from '../queue/local-queue.js';
+import { LOCAL_PRIORITIES } from '../queue/priorities.js';
+import {
+  DEFAULT_GRACE,
+  defaultTerms,
+  SLOT_RULES,
+  type SlotOptions,
+} from '../queue/slot-options.js';
 import { MAX_SHARED_SLOTS, SharedSlots } from './shared-slots.js';
-import type { Terms } from './task/options.js';
-import * as is from './validate.js';
+import type { Terms } from '../task/options.js';
+import * as is from '../support/validate.js';
 
 /**
  * No stretch of `per` ms, wherever it begins, holds more than `limit` starts (or weight).

@@ -1,20 +1,16 @@
-import { DEFAULT_LIMIT, DEFAULT_MAX_WAIT, Stat, StepKind } from './generated/constants.js';
-import { type Attempt, taskOf } from './queue/attempt.js';
-import type { QueueStatus } from './queue/events.js';
-import { LocalQueue } from './queue/local-queue.js';
-import { report } from './report.js';
-import {
-  type FrameSource,
-  MANAGER_RULES,
-  type TaskManagerOptions,
-} from './task-manager-options.js';
-import { TaskPriority } from './task/names.js';
-import { TASK_RULES, type TaskOptions, type Terms } from './task/options.js';
-import { Task } from './task/task.js';
-import { traceSpan } from './trace.js';
-import * as is from './validate.js';
-import { Forwarder } from './workers/forwarder.js';
-import { WorkerTask } from './workers/worker-task.js';
+import { DEFAULT_LIMIT, DEFAULT_MAX_WAIT, Stat, StepKind } from '../engine/generated/constants.js';
+import { type Attempt, taskOf } from '../queue/attempt.js';
+import type { QueueStatus } from '../queue/events.js';
+import { LocalQueue } from '../queue/local-queue.js';
+import { report } from '../support/report.js';
+import { type FrameSource, MANAGER_RULES, type TaskManagerOptions } from './options.js';
+import { TaskPriority } from '../task/names.js';
+import { TASK_RULES, type TaskOptions, type Terms } from '../task/options.js';
+import { Task } from '../task/task.js';
+import { traceSpan } from '../support/trace.js';
+import * as is from '../support/validate.js';
+import { Forwarder } from '../workers/host/forwarder.js';
+import { WorkerTask } from '../workers/host/worker-task.js';
 
 /**
  * What a `TaskManager` has done so far. Every time is in milliseconds.

@@ -1,7 +1,7 @@
 /** Takes the place of inline.ts in `framelane/slim`, where the application supplies the wasm. */
 
-import { initSync } from '../generated/engine.js';
-import { WASM_LENGTH } from '../generated/wasm.js';
+import { initSync } from './generated/engine.js';
+import { WASM_LENGTH } from './generated/wasm.js';
 import { explainIfBlocked } from './blocked.js';
 
 let instantiated = false;

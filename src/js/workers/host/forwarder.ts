@@ -1,9 +1,9 @@
-import type { BaseQueue } from '../queue/base-queue.js';
-import type { QueueStatus } from '../queue/events.js';
-import { withdrawAll } from '../task/cancel.js';
-import type { Terms } from '../task/options.js';
-import { tellQueue } from '../task/settle.js';
-import type { Task } from '../task/task.js';
+import type { BaseQueue } from '../../queue/base-queue.js';
+import type { QueueStatus } from '../../queue/events.js';
+import { withdrawAll } from '../../task/cancel.js';
+import type { Terms } from '../../task/options.js';
+import { tellQueue } from '../../task/settle.js';
+import type { Task } from '../../task/task.js';
 import type { WorkerPoolOptions } from './options.js';
 import { WorkerPool } from './worker-pool.js';
 

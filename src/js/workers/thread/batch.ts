@@ -1,6 +1,6 @@
-import { isGenerator, isThenable } from '../task/outcome.js';
-import { pack } from '../workers/errors.js';
-import type { Handler } from '../workers/protocol.js';
+import { isGenerator, isThenable } from '../../support/outcome.js';
+import { pack } from '../errors.js';
+import type { Handler } from '../protocol.js';
 import { Context } from './context.js';
 import { type Callable, explain, load, loaded } from './functions.js';
 import { isolateArguments } from './isolate.js';

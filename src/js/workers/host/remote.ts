@@ -1,8 +1,8 @@
-import type { Dispatcher } from '../queue/dispatcher.js';
-import { report } from '../report.js';
-import { unpack } from './errors.js';
+import type { Dispatcher } from '../../queue/dispatcher.js';
+import { report } from '../../support/report.js';
+import { unpack } from '../errors.js';
 import { blame, encode } from './outgoing.js';
-import { type Entry, type FromWorker, isMessage, Kind, TAG, type ToWorker } from './protocol.js';
+import { type Entry, type FromWorker, isMessage, Kind, TAG, type ToWorker } from '../protocol.js';
 import type { RemoteAttempt } from './remote-attempt.js';
 import { SentBatch } from './sent-batch.js';
 

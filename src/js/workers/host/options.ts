@@ -1,6 +1,6 @@
-import { MAX_WORKERS } from '../generated/constants.js';
-import { SLOT_RULES, type SlotOptions } from '../queue/slot-options.js';
-import * as is from '../validate.js';
+import { MAX_WORKERS } from '../../engine/generated/constants.js';
+import { SLOT_RULES, type SlotOptions } from '../../queue/slot-options.js';
+import * as is from '../../support/validate.js';
 
 /**
  * The workers of a `WorkerPool`.

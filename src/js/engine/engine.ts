@@ -1,4 +1,4 @@
-import { Engine } from '../generated/engine.js';
+import { Engine } from './generated/engine.js';
 import { ensureWasm } from './inline.js';
 
 export function createEngine(lanes: number, grace?: number): Engine {

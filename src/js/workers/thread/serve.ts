@@ -1,5 +1,5 @@
-import { pack } from '../workers/errors.js';
-import { isMessage, Kind, TAG, type ToWorker } from '../workers/protocol.js';
+import { pack } from '../errors.js';
+import { isMessage, Kind, TAG, type ToWorker } from '../protocol.js';
 import { Batch } from './batch.js';
 import { post } from './reporter.js';
 

@@ -1,9 +1,9 @@
-import { isObject } from './is-object.js';
-import { priorities } from './queue/priorities.js';
-import type { TaskPriority } from './task/names.js';
-import * as is from './validate.js';
-import { WORKER_POOL_RULES, type WorkerPoolOptions } from './workers/options.js';
-import { WorkerPool } from './workers/worker-pool.js';
+import { isObject } from '../support/is-object.js';
+import { priorities } from '../queue/priorities.js';
+import type { TaskPriority } from '../task/names.js';
+import * as is from '../support/validate.js';
+import { WORKER_POOL_RULES, type WorkerPoolOptions } from '../workers/host/options.js';
+import { WorkerPool } from '../workers/host/worker-pool.js';
 
 /**
  * Something that calls back once per frame, as `window` and an `XRSession` do.

@@ -1,4 +1,4 @@
-import { close, type Steps } from '../task/outcome.js';
+import { close, type Steps } from '../../support/outcome.js';
 import type { Context } from './context.js';
 
 /** How long a generator runs before the worker looks for a cancellation. */
