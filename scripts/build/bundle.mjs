@@ -14,7 +14,7 @@ const common = {
   target: 'es2022',
   // Inlines the constants.
   minifySyntax: true,
-  mangleProps: /^_[a-z]|[a-z]_[a-z]/,
+  mangleProps: /^_[a-z]/,
   inject: ['engine/text-decoder.ts'],
 };
 
@@ -31,8 +31,8 @@ export const separateWasm = {
 };
 
 /**
- * Internal members and the engine's methods get short names. These start with an underscore, so
- * that they cannot meet the fields of an application's subclass.
+ * Internal members get short names. These start with an underscore, so that they cannot meet
+ * the fields of an application's subclass.
  * @param {string} source
  * @param {import('esbuild').BuildOptions} options
  */

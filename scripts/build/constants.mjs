@@ -7,12 +7,17 @@ import { generate } from './generated.mjs';
 
 /** The shared enums and constants of each file. */
 const SHARED = {
-  'bindings/lib.rs': ['NONE', 'STEP_KIND_BITS', 'NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY'],
-  'bindings/window.rs': ['HAS_ROOM', 'HAS_EXIT', 'VACANT', 'WINDOW_FLAG_BITS'],
-  'bindings/engine.rs': ['Stat'],
-  'engine/gate/budget.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
+  'bindings/lib.rs': ['NONE'],
+  'bindings/driving.rs': [
+    ...['STEP_KIND_BITS', 'NEEDS_TIME', 'YIELDED'],
+    ...['NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY', 'Stat'],
+  ],
+  'bindings/options.rs': ['Field'],
+  'bindings/tasks.rs': ['NEEDS_ATTENTION', 'STOPPING'],
+  'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
-  'engine/queue/lifecycle.rs': ['Refusal'],
+  'engine/pace/budget.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
+  'engine/queue/lifecycle.rs': ['EnrollError', 'KEPT_CAPACITY'],
   'engine/retry.rs': ['Jitter'],
   'engine/step.rs': ['StepKind'],
 };

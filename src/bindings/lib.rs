@@ -1,11 +1,15 @@
 //! The exports that the npm package is built on. Only numbers cross on the paths that matter.
 //!
-//! A method without a comment is the engine's or the driver's method of that name.
+//! A function without a comment is the queue's or the driver's method of that name.
 
 #![no_std]
 
-mod configuration;
+extern crate alloc;
+
+mod driving;
 mod engine;
+mod limits;
+mod options;
 mod tasks;
 mod window;
 mod workers;
@@ -19,15 +23,8 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     core::arch::wasm32::unreachable()
 }
 
-/// Stands for no task, step or seat.
+/// Stands for no task or step.
 const NONE: i32 = -1;
-
-/// A step crosses as its subject, shifted past its kind.
-const STEP_KIND_BITS: u32 = 4;
-
-const NEEDS_ARMING: u32 = 1;
-const NEEDS_MICROTASK: u32 = 2;
-const EMPTY: u32 = 4;
 
 /// Several answers share one crossing as bits.
 #[inline(always)]

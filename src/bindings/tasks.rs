@@ -2,100 +2,88 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::NONE;
-use super::engine::Engine;
-use framelane::engine::{Jitter, LaneId, Millis, Refusal, Retry, TaskId, Terms};
-use framelane::web;
+use super::engine::{Handle, engine, queue};
+use super::{NONE, flag};
+use framelane::engine::{EnrollError, LaneId, Millis, TaskId};
+use framelane::web::Needs;
+
+/// The lowest bit of what enrolling and abandoning return. Most such changes need nothing of the
+/// host, and this saves the crossing that would say so.
+const NEEDS_ATTENTION: u32 = 1;
+
+/// The abandoned task is still to be finished.
+const STOPPING: u32 = 2;
+
+/// The id, shifted past `NEEDS_ATTENTION`, or a negated `EnrollError`.
+#[wasm_bindgen]
+pub fn enroll(handle: Handle, lane: LaneId) -> i32 {
+    let enrolled = queue(handle).enroll(lane);
+    encode(enrolled, attention(handle))
+}
+
+/// The same, with the options that have been drafted since the last call.
+#[wasm_bindgen]
+pub fn enroll_draft(handle: Handle, lane: LaneId) -> i32 {
+    encode(queue(handle).enroll_with(lane, engine(handle).draft.take()), NEEDS_ATTENTION)
+}
+
+/// `STOPPING` and `NEEDS_ATTENTION`.
+#[wasm_bindgen]
+pub fn abandon(handle: Handle, id: TaskId, now: Millis) -> u32 {
+    let is_stopping = queue(handle).abandon(id, now);
+    flag(is_stopping, STOPPING) | attention(handle)
+}
 
 #[wasm_bindgen]
-impl Engine {
-    /// The id, or a negated `Refusal`.
-    pub fn enroll(&self, lane: LaneId) -> i32 {
-        id_or_refusal(self.0.queue().enroll(lane))
-    }
+pub fn can_retry(handle: Handle, id: TaskId) -> bool {
+    queue(handle).can_retry(id)
+}
 
-    /// The id, or a negated `Refusal`. `group` may be `NONE`.
-    #[expect(clippy::too_many_arguments, reason = "only numbers cross cheaply")]
-    pub fn enroll_with(
-        &self,
-        lane: LaneId,
-        rank: f64,
-        delay: Millis,
-        timeout: Millis,
-        weight: f64,
-        group: i32,
-        handler: u8,
-        alone: bool,
-        continuation: bool,
-    ) -> i32 {
-        let group = u32::try_from(group).ok();
-        let terms = Terms { rank, timeout, weight, group, handler, alone, ..Terms::PLAIN };
-        let not_before = (delay > 0.0).then(|| web::now() + delay);
-        id_or_refusal(self.0.queue().enroll_with(lane, terms, not_before, continuation))
-    }
+/// The id of the next attempt, or `NONE`.
+#[wasm_bindgen]
+pub fn retry(handle: Handle, id: TaskId, wait: Option<Millis>, now: Millis) -> i32 {
+    queue(handle).retry(id, now, wait).map_or(NONE, TaskId::cast_signed)
+}
 
-    pub fn set_retry(
-        &self,
-        id: TaskId,
-        attempts: f64,
-        min_delay: Option<Millis>,
-        max_delay: Option<Millis>,
-        factor: Option<f64>,
-        jitter: u8,
-    ) {
-        let jitter = [Jitter::Equal, Jitter::Decorrelated, Jitter::None]
-            .into_iter()
-            .find(|&kind| kind as u8 == jitter)
-            .unwrap_or(Jitter::Full);
-        let retry = Retry::new(attempts as u32, min_delay, max_delay, factor, jitter);
-        self.0.queue().set_retry(id, retry);
-    }
+#[wasm_bindgen]
+pub fn put_back(handle: Handle, id: TaskId) {
+    queue(handle).put_back(id);
+}
 
-    pub fn can_retry(&self, id: TaskId) -> bool {
-        self.0.queue().can_retry(id)
-    }
+#[wasm_bindgen]
+pub fn finish(handle: Handle, id: TaskId) {
+    queue(handle).finish(id);
+}
 
-    /// The id of the next attempt, or `NONE`.
-    pub fn retry(&self, id: TaskId, wait: Option<Millis>) -> i32 {
-        self.0.queue().retry(id, web::now(), wait).map_or(NONE, TaskId::cast_signed)
-    }
+/// Some task of the lane, or `NONE`.
+#[wasm_bindgen]
+pub fn any_in(handle: Handle, lane: LaneId) -> i32 {
+    queue(handle).any_in(lane).map_or(NONE, TaskId::cast_signed)
+}
 
-    pub fn suspend(&self, id: TaskId) {
-        self.0.queue().suspend(id);
-    }
+#[wasm_bindgen]
+pub fn set_lane(handle: Handle, id: TaskId, lane: LaneId) {
+    queue(handle).set_lane(id, lane);
+}
 
-    pub fn put_back(&self, id: TaskId) {
-        self.0.queue().put_back(id);
-    }
+#[wasm_bindgen]
+pub fn set_rank(handle: Handle, id: TaskId, rank: f64) {
+    queue(handle).set_rank(id, rank);
+}
 
-    pub fn finish(&self, id: TaskId) {
-        self.0.queue().finish(id);
-    }
+#[wasm_bindgen]
+pub fn set_held(handle: Handle, id: TaskId, held: bool) {
+    queue(handle).set_held(id, held);
+}
 
-    /// Whether the task lingers, and is still to be finished.
-    pub fn abandon(&self, id: TaskId) -> bool {
-        self.0.abandon(id)
-    }
-
-    /// Some task of the lane, or `NONE`.
-    pub fn any_in(&self, lane: LaneId) -> i32 {
-        self.0.queue().any_in(lane).map_or(NONE, TaskId::cast_signed)
-    }
-
-    pub fn set_lane(&self, id: TaskId, lane: LaneId) {
-        self.0.queue().set_lane(id, lane);
-    }
-
-    pub fn set_rank(&self, id: TaskId, rank: f64) {
-        self.0.queue().set_rank(id, rank);
-    }
-
-    pub fn set_held(&self, id: TaskId, held: bool) {
-        self.0.queue().set_held(id, held);
-    }
+/// A gate may have business of its own with the host, as leases have.
+#[inline(always)]
+fn attention(handle: Handle) -> u32 {
+    let Needs { arming, microtask, is_empty } = engine(handle).driver.needs();
+    flag(arming || microtask || is_empty || queue(handle).has_gates(), NEEDS_ATTENTION)
 }
 
 #[inline(always)]
-fn id_or_refusal(enrolled: Result<TaskId, Refusal>) -> i32 {
-    enrolled.map_or_else(|refusal| -(refusal as i32), TaskId::cast_signed)
+fn encode(enrolled: Result<TaskId, EnrollError>, attention: u32) -> i32 {
+    enrolled.map_or_else(|error| -(error as i32), |id| (id << 1 | attention).cast_signed())
 }

@@ -1,62 +1,66 @@
-//! The window of a `map`.
+//! The window of a `map`. Every move returns its flags, below the item's key if it concerns one.
 
 use wasm_bindgen::prelude::*;
 
-use super::engine::Engine;
+use super::engine::{Handle, engine, queue};
 use super::flag;
 use framelane::engine::Window;
 
 const HAS_ROOM: u32 = 1;
-const HAS_EXIT: u32 = 2;
-const VACANT: u32 = 4;
+const HAS_OUTPUT: u32 = 2;
+const HAS_NO_ITEMS: u32 = 4;
 const WINDOW_FLAG_BITS: u32 = 3;
 
-/// A [`Window`] whose every move returns its flags, below the seat if it concerns one.
+/// Returns the number of the window.
 #[wasm_bindgen]
-pub struct MapWindow(Window);
-
-#[wasm_bindgen]
-impl MapWindow {
-    #[wasm_bindgen(constructor)]
-    pub fn new(engine: &Engine, ordered: bool, buffer: Option<f64>, eager: bool) -> Self {
-        let buffer = buffer.map(|buffer| buffer as u32);
-        Self(Window::new(ordered, buffer, engine.0.queue().concurrency(), eager))
-    }
-
-    pub fn seat(&mut self) -> u32 {
-        let seat = self.0.seat();
-        self.report(seat)
-    }
-
-    pub fn start(&mut self) -> u32 {
-        self.0.start();
-        self.report(0)
-    }
-
-    pub fn settle(&mut self, seat: u32) -> u32 {
-        self.0.settle(seat);
-        self.report(0)
-    }
-
-    pub fn pass(&mut self, seat: u32) -> u32 {
-        self.0.pass(seat);
-        self.report(0)
-    }
-
-    /// Only after `HAS_EXIT`.
-    pub fn take(&mut self) -> u32 {
-        let seat = self.0.take().unwrap_or(0);
-        self.report(seat)
-    }
+pub fn open_window(handle: Handle, ordered: bool, buffer: Option<f64>, eager: bool) -> usize {
+    let buffer = buffer.map(|buffer| buffer as u32);
+    let window = Window::new(ordered, buffer, queue(handle).concurrency(), eager);
+    engine(handle).windows.borrow_mut().insert(window)
 }
 
-impl MapWindow {
-    #[inline(always)]
-    fn report(&self, seat: u32) -> u32 {
-        let Self(window) = self;
-        seat << WINDOW_FLAG_BITS
-            | flag(window.has_room(), HAS_ROOM)
-            | flag(window.next_exit().is_some(), HAS_EXIT)
-            | flag(window.is_empty(), VACANT)
-    }
+#[wasm_bindgen]
+pub fn close_window(handle: Handle, window: usize) {
+    engine(handle).windows.borrow_mut().try_remove(window);
+}
+
+#[wasm_bindgen]
+pub fn insert_item(handle: Handle, window: usize) -> u32 {
+    apply(handle, window, Window::insert)
+}
+
+#[wasm_bindgen]
+pub fn start_item(handle: Handle, window: usize) -> u32 {
+    apply(handle, window, |window| {
+        window.start();
+        0
+    })
+}
+
+/// If it has been `handed_on` already, it leaves the window.
+#[wasm_bindgen]
+pub fn settle_item(handle: Handle, window: usize, key: u32, handed_on: bool) -> u32 {
+    apply(handle, window, |window| {
+        if handed_on {
+            window.remove(key)
+        } else {
+            window.settle(key)
+        }
+        0
+    })
+}
+
+/// Only after `HAS_OUTPUT`.
+#[wasm_bindgen]
+pub fn take_item(handle: Handle, window: usize) -> u32 {
+    apply(handle, window, |window| window.take().unwrap_or(0))
+}
+
+#[inline(always)]
+fn apply(handle: Handle, window: usize, change: impl FnOnce(&mut Window) -> u32) -> u32 {
+    let window = &mut engine(handle).windows.borrow_mut()[window];
+    change(window) << WINDOW_FLAG_BITS
+        | flag(window.has_room(), HAS_ROOM)
+        | flag(window.peek().is_some(), HAS_OUTPUT)
+        | flag(window.is_empty(), HAS_NO_ITEMS)
 }

@@ -1,35 +1,40 @@
 //! The workers of an engine.
 
+use alloc::boxed::Box;
+
 use wasm_bindgen::prelude::*;
 
-use super::engine::Engine;
+use super::engine::{Handle, queue};
+use framelane::engine::gate::workers::Workers;
 use framelane::engine::{Millis, TaskId};
-use framelane::web;
+
+/// To be called before any task is enrolled.
+#[wasm_bindgen]
+pub fn use_workers(handle: Handle, size: Option<u32>, cores: u32, start_timeout: Millis) {
+    queue(handle).install(Box::new(Workers::new(size, cores, start_timeout)));
+}
 
 #[wasm_bindgen]
-impl Engine {
-    /// Without a `size`, it follows from the number of `cores`.
-    pub fn use_workers(&self, size: Option<u32>, cores: u32, start_timeout: Millis) {
-        self.0.queue().use_workers(size, cores, start_timeout);
-    }
+pub fn worker_ready(handle: Handle, worker: u8) {
+    queue(handle).worker_ready(worker);
+}
 
-    pub fn worker_ready(&self, worker: u8) {
-        self.0.queue().worker_ready(worker);
-    }
+#[wasm_bindgen]
+pub fn worker_lost(handle: Handle, worker: u8, now: Millis) {
+    queue(handle).worker_lost(worker, now);
+}
 
-    pub fn worker_lost(&self, worker: u8) {
-        self.0.queue().worker_lost(worker, web::now());
-    }
+#[wasm_bindgen]
+pub fn worker_of(handle: Handle, id: TaskId) -> u8 {
+    queue(handle).worker_of(id)
+}
 
-    pub fn worker_of(&self, id: TaskId) -> u8 {
-        self.0.queue().worker_of(id)
-    }
+#[wasm_bindgen]
+pub fn worker_heard(handle: Handle, worker: u8) {
+    queue(handle).worker_heard(worker);
+}
 
-    pub fn worker_heard(&self, worker: u8) {
-        self.0.queue().worker_heard(worker);
-    }
-
-    pub fn batch_ended(&self, worker: u8, calls: u32, elapsed: Millis) {
-        self.0.queue().batch_ended(worker, calls, elapsed);
-    }
+#[wasm_bindgen]
+pub fn batch_ended(handle: Handle, worker: u8, calls: u32, elapsed: Millis) {
+    queue(handle).batch_ended(worker, calls, elapsed);
 }

@@ -9,10 +9,10 @@ pub const FRAME: Millis = 1000.0 / 60.0;
 const FRAME_TIMER: Millis = 16.0;
 
 /// A visible page can be this slow to paint. Any slower, and its frames have stopped.
-const PATIENCE: Millis = 200.0;
+const FRAME_TIMEOUT: Millis = 200.0;
 
 /// Timers in a hidden page fire about once a second. Turns missed for longer are not made up.
-const BACKLOG: Millis = 2000.0;
+const CATCH_UP: Millis = 2000.0;
 
 /// What the host knows about the frames that it can expect.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +35,13 @@ pub struct Cadence {
 
 impl Cadence {
     /// How long to wait for a frame before going on without one. 0 means that a turn is owed.
-    pub fn patience(&self, now: Millis, around: Surroundings) -> Millis {
+    pub fn frame_timeout(&self, now: Millis, around: Surroundings) -> Millis {
         if around.hidden {
             (self.next_turn - now).clamp(0.0, FRAME)
         } else if around.has_frames && around.own_frames {
             NEVER
         } else if around.has_frames && !self.frames_stopped {
-            PATIENCE
+            FRAME_TIMEOUT
         } else {
             FRAME_TIMER
         }
@@ -50,9 +50,9 @@ impl Cadence {
     /// The cadence after a turn at `now`.
     #[must_use]
     pub fn after_turn(self, now: Millis, hidden: bool, in_frame: bool) -> Self {
-        let backlog = if hidden { BACKLOG } else { 0.0 };
+        let catch_up = if hidden { CATCH_UP } else { 0.0 };
         Self {
-            next_turn: self.next_turn.max(now - backlog).min(now) + FRAME,
+            next_turn: self.next_turn.max(now - catch_up).min(now) + FRAME,
             frames_stopped: !in_frame && !hidden,
         }
     }

@@ -1,11 +1,13 @@
-//! A binary min-heap of tasks that can also remove or re-key any of them.
+//! A min-heap of tasks that can also remove or re-key any of them.
 //!
 //! `std`'s `BinaryHeap` cannot, and tombstones would keep cancelled work in memory.
 
-use alloc::vec::Vec;
+use super::table::Table;
+use super::{LaneId, TaskId};
 
-use super::grow_to;
-use super::task::{LaneId, TaskId, Tasks};
+/// With this many children to a parent, a rebuild takes little more than one comparison a task.
+/// Those of position `p` start at `p * ARITY`, so they share a page. The root has one fewer.
+const ARITY: u32 = 8;
 
 const ABSENT: u32 = u32::MAX;
 
@@ -19,11 +21,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The place of a task in line.
-    pub fn ranked(tasks: &Tasks, id: TaskId) -> Self {
-        Self { lane: tasks[id].lane, key: tasks.terms(id).rank, order: tasks[id].order(), id }
-    }
-
     #[inline(always)]
     pub fn precedes(&self, other: &Self) -> bool {
         if self.lane == other.lane && self.key != other.key {
@@ -36,12 +33,12 @@ impl Entry {
 
 /// Where each task is in its heap. Heaps that never hold the same task can share one table.
 #[derive(Default)]
-pub struct Positions(Vec<u32>);
+pub struct Positions(Table<u32>);
 
 impl Positions {
-    pub fn get(&self, id: TaskId) -> Option<usize> {
-        let position = *self.0.get(id as usize)?;
-        (position != ABSENT).then_some(position as usize)
+    #[inline(always)]
+    pub fn get(&self, id: TaskId) -> Option<u32> {
+        self.0.get(id).copied().filter(|&position| position != ABSENT)
     }
 }
 
@@ -49,100 +46,107 @@ impl Positions {
 /// stops sifting and is rebuilt at the next read, so changing all of it costs O(n).
 #[derive(Clone, Default)]
 pub struct Heap {
-    entries: Vec<Entry>,
-    changes_since_read: usize,
+    entries: Table<Entry>,
+    len: u32,
+    changes_since_read: u32,
     disordered: bool,
 }
 
 impl Heap {
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.len == 0
     }
 
     /// The task that is cheapest to remove.
     pub fn any(&self) -> Option<TaskId> {
-        self.entries.last().map(|entry| entry.id)
+        Some(self.entries[self.len.checked_sub(1)?].id)
     }
 
-    #[inline(always)]
-    pub fn peek(&mut self, positions: &mut Positions) -> Option<Entry> {
+    pub fn peek(&mut self, positions: &mut Positions) -> Option<&Entry> {
         if self.disordered {
             self.rebuild(positions);
         }
         self.changes_since_read = 0;
-        self.entries.first().copied()
+        self.entries.get(0).filter(|_| !self.is_empty())
     }
 
     pub fn push(&mut self, positions: &mut Positions, entry: Entry) {
-        let position = self.entries.len();
-        *grow_to(&mut positions.0, entry.id, ABSENT) = position as u32;
-        self.entries.push(entry);
-        self.restore(positions, position);
+        *positions.0.get_or_fill(entry.id, &ABSENT) = self.len;
+        *self.entries.get_or_fill(self.len, &entry) = entry;
+        self.len += 1;
+        self.restore(positions, self.len - 1);
     }
 
-    pub fn remove(&mut self, positions: &mut Positions, position: usize) {
-        self.swap(positions, position, self.entries.len() - 1);
-        if let Some(removed) = self.entries.pop() {
-            positions.0[removed.id as usize] = ABSENT;
-        }
-        if position < self.entries.len() {
+    pub fn remove(&mut self, positions: &mut Positions, position: u32) {
+        positions.0[self.entries[position].id] = ABSENT;
+        self.len -= 1;
+        if position < self.len {
+            self.place(positions, position, self.entries[self.len]);
             self.restore(positions, position);
         }
     }
 
     #[inline(always)]
-    pub fn set_key(&mut self, positions: &mut Positions, position: usize, key: f64) {
+    pub fn set_key(&mut self, positions: &mut Positions, position: u32, key: f64) {
         self.entries[position].key = key;
         if !self.disordered {
             self.restore(positions, position);
         }
     }
 
-    fn restore(&mut self, positions: &mut Positions, mut position: usize) {
-        self.changes_since_read += 1;
+    fn restore(&mut self, positions: &mut Positions, position: u32) {
+        self.changes_since_read = self.changes_since_read.saturating_add(1);
         // A rebuild is paid for by the n/32 changes before it. Tiny heaps are not worth one.
-        self.disordered |= self.changes_since_read > 16 + self.entries.len() / 32;
+        self.disordered |= self.changes_since_read > 16 + self.len / 32;
         if self.disordered {
             return;
         }
-        while position > 0 && self.entries[position].precedes(&self.entries[(position - 1) / 2]) {
-            self.swap(positions, position, (position - 1) / 2);
-            position = (position - 1) / 2;
+        let (entry, mut hole) = (self.entries[position], position);
+        while hole > 0 && entry.precedes(&self.entries[hole / ARITY]) {
+            self.place(positions, hole, self.entries[hole / ARITY]);
+            hole /= ARITY;
         }
-        self.sift_down(positions, position);
+        if hole == position {
+            self.sift_down(positions, position);
+        } else {
+            self.place(positions, hole, entry);
+        }
     }
 
     fn rebuild(&mut self, positions: &mut Positions) {
         self.disordered = false;
-        for position in (0..self.entries.len() / 2).rev() {
+        for position in (0..self.len.div_ceil(ARITY)).rev() {
             self.sift_down(positions, position);
         }
     }
 
-    fn sift_down(&mut self, positions: &mut Positions, mut hole: usize) {
-        let entries = &mut self.entries[..];
-        let (start, sinking) = (hole, entries[hole]);
+    fn sift_down(&mut self, positions: &mut Positions, position: u32) {
+        let (sinking, mut hole) = (self.entries[position], position);
         loop {
-            let mut child = 2 * hole + 1;
-            if child + 1 < entries.len() {
-                child += usize::from(entries[child + 1].precedes(&entries[child]));
-            }
-            if child >= entries.len() || !entries[child].precedes(&sinking) {
+            let (first, end) = ((hole * ARITY).max(1), self.len.min((hole + 1) * ARITY));
+            if first >= end {
                 break;
             }
-            entries[hole] = entries[child];
-            positions.0[entries[hole].id as usize] = hole as u32;
-            hole = child;
+            let (mut least, mut next_hole) = (&sinking, hole);
+            for (child, at) in self.entries.run(first, end - first).iter().zip(first..) {
+                if child.precedes(least) {
+                    (least, next_hole) = (child, at);
+                }
+            }
+            if next_hole == hole {
+                break;
+            }
+            self.place(positions, hole, *least);
+            hole = next_hole;
         }
-        if hole != start {
-            entries[hole] = sinking;
-            positions.0[sinking.id as usize] = hole as u32;
+        if hole != position {
+            self.place(positions, hole, sinking);
         }
     }
 
-    fn swap(&mut self, positions: &mut Positions, a: usize, b: usize) {
-        self.entries.swap(a, b);
-        positions.0[self.entries[a].id as usize] = a as u32;
-        positions.0[self.entries[b].id as usize] = b as u32;
+    fn place(&mut self, positions: &mut Positions, position: u32, entry: Entry) {
+        self.entries[position] = entry;
+        positions.0[entry.id] = position;
     }
 }

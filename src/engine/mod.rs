@@ -3,31 +3,39 @@
 //! Time comes in as an argument and numbers go out. Nothing here reads a clock, calls out or holds
 //! a JS value, so all of it runs natively in virtual time.
 
+mod backlog;
 mod cadence;
-mod gate;
-mod headroom;
+pub mod gate;
 mod heap;
-mod lane;
-mod list;
+mod options;
+mod pace;
 mod queue;
 mod retry;
 mod step;
-mod task;
+mod table;
 mod timers;
+mod tracked;
 mod window;
 
-use alloc::vec::Vec;
-
 pub use cadence::{Cadence, Surroundings};
-pub use gate::{Budget, Limit, Rate, Stats};
-pub use queue::{Demand, Queue, Refusal};
+pub use options::{Constraints, TaskOptions};
+pub use pace::{Budget, Limit, Stats};
+pub use queue::{Demand, EnrollError, Queue};
 pub use retry::{Jitter, Retry};
 pub use step::{Step, StepKind};
-pub use task::{LaneId, TaskId, Terms};
 pub use window::Window;
 
 /// A time or a duration, in milliseconds.
 pub type Millis = f64;
+
+/// Names a task until it is finished. The number is then given to another task.
+pub type TaskId = u32;
+
+/// A priority: 0 is the highest.
+pub type LaneId = u8;
+
+/// Tasks that compete for something of their own: a partition, or one particular worker.
+pub type GroupId = u32;
 
 /// The time of what does not happen, and the length of what does not end.
 pub const NEVER: Millis = f64::INFINITY;
@@ -39,13 +47,13 @@ pub const MAX_LANES: u32 = 255;
 /// The most workers that one pool has.
 pub const MAX_WORKERS: u32 = 256;
 
-/// The element at `index`, after growing `table` with `filler` as far as needed.
-///
-/// Side tables grow this way, so a feature costs no memory until a task uses it.
-fn grow_to<T: Clone>(table: &mut Vec<T>, index: u32, filler: T) -> &mut T {
-    let index = index as usize;
-    while table.len() <= index {
-        table.push(filler.clone());
-    }
-    &mut table[index]
+/// `f64::min` is a library call in wasm, for the sake of NaNs that cannot occur here.
+#[inline(always)]
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -1,8 +1,7 @@
 //! One deadline per task. What it means depends on the task's state when it passes.
 
 use super::heap::{Entry, Heap, Positions};
-use super::task::TaskId;
-use super::{Millis, NEVER};
+use super::{Millis, NEVER, TaskId};
 
 /// The ends of delays, back-offs, timeouts and graces.
 #[derive(Default)]
@@ -14,6 +13,7 @@ pub struct Timers {
 }
 
 impl Timers {
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.heap.is_empty()
     }
@@ -35,18 +35,14 @@ impl Timers {
         }
     }
 
-    #[inline(always)]
     pub fn earliest(&mut self) -> Millis {
-        if self.is_empty() {
-            return NEVER;
-        }
         self.heap.peek(&mut self.positions).map_or(NEVER, |first| first.key)
     }
 
     /// Takes a task whose deadline has passed.
     pub fn take_due(&mut self, now: Millis) -> Option<TaskId> {
-        let due = self.heap.peek(&mut self.positions).filter(|first| first.key <= now)?;
-        self.clear(due.id);
-        Some(due.id)
+        let id = self.heap.peek(&mut self.positions).filter(|first| first.key <= now)?.id;
+        self.clear(id);
+        Some(id)
     }
 }

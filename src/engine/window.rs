@@ -6,12 +6,12 @@ use slab::Slab;
 
 /// Says when to pull another item, and which result to hand on next.
 ///
-/// An item takes a numbered seat from when it is pulled until it is handed on.
+/// An item has a key from when it is pulled until it is handed on.
 pub struct Window {
-    /// Whether the item in each seat has settled.
-    seats: Slab<bool>,
-    /// Seats in the order that they will be handed on.
-    exits: VecDeque<u32>,
+    /// Whether each item has settled.
+    items: Slab<bool>,
+    /// Keys in the order that they will be handed on.
+    output: VecDeque<u32>,
     ordered: bool,
     capacity: usize,
     unstarted: usize,
@@ -30,8 +30,8 @@ impl Window {
         let default = concurrency.unwrap_or(0).saturating_mul(16);
         let capacity = buffer.unwrap_or(default.max(Self::DEFAULT_CAPACITY)) as usize;
         Self {
-            seats: Slab::new(),
-            exits: VecDeque::new(),
+            items: Slab::new(),
+            output: VecDeque::new(),
             ordered,
             capacity,
             unstarted: 0,
@@ -40,54 +40,59 @@ impl Window {
     }
 
     /// Whether to pull another item.
+    #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.unstarted < self.lookahead && self.seats.len() < self.capacity
+        self.unstarted < self.lookahead && self.items.len() < self.capacity
     }
 
     /// Whether every item has been handed on.
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty()
+        self.items.is_empty()
     }
 
-    /// Seats an item that was just pulled.
-    pub fn seat(&mut self) -> u32 {
-        let seat = self.seats.insert(false) as u32;
+    /// Adds an item that was just pulled, and returns its key.
+    #[inline(always)]
+    pub fn insert(&mut self) -> u32 {
+        let key = self.items.insert(false) as u32;
         self.unstarted += 1;
         if self.ordered {
-            self.exits.push_back(seat);
+            self.output.push_back(key);
         }
-        seat
+        key
     }
 
     /// An item has stopped waiting for its first attempt.
+    #[inline(always)]
     pub fn start(&mut self) {
         self.unstarted -= 1;
     }
 
-    /// The item in `seat` has its outcome.
-    pub fn settle(&mut self, seat: u32) {
-        self.seats[seat as usize] = true;
+    /// The item has its outcome.
+    pub fn settle(&mut self, key: u32) {
+        self.items[key as usize] = true;
         if !self.ordered {
-            self.exits.push_back(seat);
+            self.output.push_back(key);
         }
     }
 
-    /// Frees the seat of an item whose outcome was handed on as it settled, in an unordered window.
-    pub fn pass(&mut self, seat: u32) {
-        self.seats.try_remove(seat as usize);
-    }
-
-    /// The seat whose outcome is next to be handed on, if it has one yet.
+    /// Removes an item whose outcome was handed on as it settled, in an unordered window.
     #[inline(always)]
-    pub fn next_exit(&self) -> Option<u32> {
-        self.exits.front().copied().filter(|&seat| self.seats[seat as usize])
+    pub fn remove(&mut self, key: u32) {
+        self.items.try_remove(key as usize);
     }
 
-    /// Frees the seat that is the [`next_exit`](Self::next_exit).
+    /// The item that is next to be handed on, if it has its outcome.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<u32> {
+        self.output.front().copied().filter(|&key| self.items[key as usize])
+    }
+
+    /// Removes the item that [`peek`](Self::peek) gives.
     pub fn take(&mut self) -> Option<u32> {
-        let seat = self.next_exit()?;
-        self.exits.pop_front();
-        self.seats.try_remove(seat as usize);
-        Some(seat)
+        let key = self.peek()?;
+        self.output.pop_front();
+        self.remove(key);
+        Some(key)
     }
 }

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Error;
 use super::job::{Link, Runnable};
-use crate::engine::{LaneId, Limit, Queue, StepKind, TaskId};
+use crate::engine::{LaneId, Limit, Millis, Queue, Step, StepKind, TaskId};
 use crate::web::{self, Driver, Frames};
 
 /// No borrow is held while a job runs or is dropped, since either may use the scheduler.
@@ -100,14 +100,15 @@ impl Runner {
     pub fn reconcile(&self) {
         if !self.working.get() && self.driver.needs().arming {
             // Only a frame source of the application's own can fail.
-            drop(self.driver.arm(self.callback(), Frames::Global));
+            drop(self.driver.arm(self.callback(), Frames::Global, web::clock().now()));
         }
     }
 
     fn work(&self, cause: f64) {
-        self.driver.wake(self.callback(), cause);
+        let clock = web::clock();
+        self.driver.wake(self.callback(), cause, clock.now());
         self.working.set(true);
-        while let Some(step) = self.driver.poll() {
+        while let Some(step) = self.poll(clock.now()) {
             if let StepKind::Start | StepKind::Resume = step.kind
                 && let Some(job) = self.job(step.subject)
             {
@@ -116,6 +117,11 @@ impl Runner {
         }
         self.working.set(false);
         self.reconcile();
+    }
+
+    /// Apart from its loop, so that the queue is not borrowed during the step.
+    fn poll(&self, now: Millis) -> Option<Step> {
+        self.driver.queue().poll(now)
     }
 
     fn any_in(&self, lane: LaneId) -> Option<Rc<dyn Runnable>> {

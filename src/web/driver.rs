@@ -1,14 +1,13 @@
 //! A queue, with the requests that get it polled.
 
-use core::cell::{Cell, OnceCell, RefCell, RefMut};
+use core::cell::{Cell, RefCell, RefMut};
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::Performance;
 
 use super::global::{self, FrameSource};
 use super::request::Request;
-use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Step, Surroundings, TaskId};
+use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Surroundings};
 
 // A frame calls back with its timestamp. The rest say who they are.
 const ALARM: f64 = -1.0;
@@ -33,12 +32,12 @@ pub struct Needs {
     pub arming: bool,
     /// To be polled in a microtask, which the host can queue for much less than wasm can.
     pub microtask: bool,
-    /// Whether nothing waits, runs or lingers.
+    /// Whether nothing waits, runs or is stopping.
     pub is_empty: bool,
 }
 
 /// The host gives it one callback, which must call [`wake`](Self::wake) with its first argument,
-/// then [`poll`](Self::poll) until there is no step, and then [`arm`](Self::arm).
+/// then poll the queue until there is no step, and then [`arm`](Self::arm). It also reads the clock.
 ///
 /// The callback is held only while something has been asked for, so an idle queue can be
 /// collected. A frame source may call back into the host, so no borrow is held across one.
@@ -48,8 +47,6 @@ pub struct Driver {
     /// Whether turns stop while the page is hidden.
     pub pauses_when_hidden: Cell<bool>,
     cadence: Cell<Cadence>,
-    /// Kept for one run of polls: looking it up costs a good part of reading it.
-    clock: RefCell<OnceCell<Performance>>,
     turn_requested: Cell<bool>,
     frame: Cell<Option<Request>>,
     no_frame: Cell<Option<Request>>,
@@ -67,7 +64,6 @@ impl Driver {
             queue: RefCell::new(queue),
             pauses_when_hidden: Cell::new(false),
             cadence: Cell::default(),
-            clock: RefCell::default(),
             turn_requested: Cell::new(false),
             frame: Cell::new(None),
             no_frame: Cell::new(None),
@@ -82,29 +78,6 @@ impl Driver {
     #[inline(always)]
     pub fn queue(&self) -> RefMut<'_, Queue> {
         self.queue.borrow_mut()
-    }
-
-    /// The next thing to do.
-    #[inline(always)]
-    pub fn poll(&self) -> Option<Step> {
-        let mut queue = self.queue();
-        if !queue.needs_time() {
-            return queue.poll(0.0);
-        }
-        let mut clock = self.clock.borrow_mut();
-        let step = queue.poll(clock.get_or_init(global::clock).now());
-        if step.is_none() {
-            clock.take();
-        }
-        step
-    }
-
-    /// Gives a task up, and says whether it lingers.
-    pub fn abandon(&self, id: TaskId) -> bool {
-        let mut queue = self.queue();
-        let lingers = queue.would_linger(id);
-        queue.abandon(id, if lingers { global::now() } else { 0.0 });
-        lingers
     }
 
     /// What the host has to do after a change.
@@ -125,11 +98,11 @@ impl Driver {
     ///
     /// # Errors
     /// What the application's frame source threw. Timers stand in for it.
-    pub fn arm(&self, callback: &Function, frames: Frames) -> Result<bool, JsValue> {
+    pub fn arm(&self, callback: &Function, frames: Frames, now: Millis) -> Result<bool, JsValue> {
         let demand = self.queue().demand();
         if self.alarm_is_stale(demand, self.queue().is_empty()) {
             self.alarm_at.set(demand.at);
-            let set = || Request::timer(&tagged(callback, ALARM), demand.at - global::now());
+            let set = || Request::timer(&tagged(callback, ALARM), demand.at - now);
             self.alarm.set((demand.at < NEVER).then(set));
         }
         if !self.turn_is_stale(demand) {
@@ -142,16 +115,16 @@ impl Driver {
         self.turn_requested.set(true);
         match frames {
             Frames::Manual => return Ok(true),
-            Frames::Global => drop(self.request_turn(callback, global::frame_source(), false)),
-            Frames::Own(source) => self.request_turn(callback, Some(source), true)?,
+            Frames::Global => drop(self.request_turn(callback, global::frame_source(), false, now)),
+            Frames::Own(source) => self.request_turn(callback, Some(source), true, now)?,
         }
         Ok(false)
     }
 
     /// Takes note of a call to the callback, and opens a slice if it brings one.
-    pub fn wake(&self, callback: &Function, cause: f64) {
+    pub fn wake(&self, callback: &Function, cause: f64, now: Millis) {
         if cause == ALARM {
-            self.queue().check_workers(global::now());
+            self.queue().check_workers(now);
             self.alarm_at.set(NEVER);
             return self.alarm.set(None);
         }
@@ -162,19 +135,19 @@ impl Driver {
             if cause == VISIBILITY || (hidden && self.pauses_when_hidden.get()) {
                 return self.interrupt();
             }
-            let (now, in_frame) = (global::now(), cause != NO_FRAME);
+            let in_frame = cause != NO_FRAME;
             self.cadence.set(self.cadence.get().after_turn(now, hidden, in_frame));
             if in_frame && self.queue().budget().is_some_and(|budget| budget.frame(now, cause)) {
                 return self.painted.set(Some(Request::timer(&tagged(callback, PAINTED), 0.0)));
             }
         }
-        self.queue().begin(global::now(), None);
+        self.queue().begin(now, None);
     }
 
     /// Opens a slice now, in place of the one that was asked for.
-    pub fn tick(&self, length: Option<Millis>) {
+    pub fn tick(&self, length: Option<Millis>, now: Millis) {
         self.interrupt();
-        self.queue().begin(global::now(), length);
+        self.queue().begin(now, length);
     }
 
     /// Withdraws the request for a turn, so that the next [`arm`](Self::arm) starts afresh.
@@ -198,6 +171,7 @@ impl Driver {
         callback: &Function,
         source: Option<FrameSource>,
         own_frames: bool,
+        now: Millis,
     ) -> Result<(), JsValue> {
         self.visibility.set(Request::visibility(tagged(callback, VISIBILITY)));
         let hidden = global::is_hidden();
@@ -206,10 +180,10 @@ impl Driver {
         }
         let frame = source.map(|source| Request::frame(source, callback)).transpose();
         let around = Surroundings { hidden, has_frames: matches!(frame, Ok(Some(_))), own_frames };
-        let patience = self.cadence.get().patience(global::now(), around);
+        let timeout = self.cadence.get().frame_timeout(now, around);
         let no_frame = tagged(callback, NO_FRAME);
-        let message = (patience == 0.0).then(|| Request::message(&no_frame)).flatten();
-        let timer = || (patience < NEVER).then(|| Request::timer(&no_frame, patience));
+        let message = (timeout == 0.0).then(|| Request::message(&no_frame)).flatten();
+        let timer = || (timeout < NEVER).then(|| Request::timer(&no_frame, timeout));
         self.no_frame.set(message.or_else(timer));
         self.frame.set(frame?);
         Ok(())

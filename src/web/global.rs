@@ -6,8 +6,6 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Performance};
 
-use crate::engine::Millis;
-
 #[wasm_bindgen]
 extern "C" {
     /// Anything with `requestAnimationFrame` and `cancelAnimationFrame`, such as an `XRSession`.
@@ -55,13 +53,9 @@ pub(super) fn is_hidden() -> bool {
     document().is_some_and(|document| document.hidden())
 }
 
-pub(super) fn clock() -> Performance {
+/// The clock that queues run by. Looking it up costs a good part of reading it.
+pub fn clock() -> Performance {
     SCOPE.with(Scope::performance)
-}
-
-/// The time on the clock that queues run by.
-pub fn now() -> Millis {
-    clock().now()
 }
 
 /// A seed that differs from page to page.

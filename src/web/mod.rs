@@ -5,4 +5,4 @@ mod global;
 mod request;
 
 pub use driver::{Driver, Frames, Needs};
-pub use global::{FrameSource, now, random_seed};
+pub use global::{FrameSource, clock, random_seed};

@@ -1,6 +1,6 @@
 //! How many calls share a message to a worker.
 
-use framelane::engine::{Millis, Terms};
+use framelane::engine::{Constraints, Millis};
 
 use crate::support::{Host, start, timed};
 
@@ -51,14 +51,14 @@ fn a_small_quick_batch_does_not_shrink_the_next() {
 #[test]
 fn some_tasks_have_a_message_to_themselves() {
     let loners = [
-        Terms { alone: true, ..Terms::PLAIN },
-        Terms { timeout: 100.0, ..Terms::PLAIN },
-        Terms { handler: u8::MAX, ..Terms::PLAIN },
+        Constraints { alone: true, ..Constraints::NONE },
+        Constraints { timeout: 100.0, ..Constraints::NONE },
+        Constraints { handler: u8::MAX, ..Constraints::NONE },
     ];
-    for terms in loners {
+    for constraints in loners {
         let mut queue = timed(1, &[(64, 0.0)]);
         queue.add_many(0, 3);
-        queue.add(terms);
+        queue.add(constraints);
         queue.add_many(0, 2);
         for expected in [3, 1, 2] {
             let batch = queue.drain(0.0);
@@ -72,7 +72,7 @@ fn some_tasks_have_a_message_to_themselves() {
 fn a_worker_gets_nothing_more_until_its_whole_batch_is_done() {
     let mut queue = timed(1, &[(64, 0.0)]);
     let ids = queue.add_many(0, 2);
-    let held = queue.add(Terms { held: true, ..Terms::PLAIN });
+    let held = queue.add(Constraints { held: true, ..Constraints::NONE });
     assert_eq!(queue.drain(0.0).len(), 2);
     queue.set_held(held, false);
     queue.finish(ids[0]);
@@ -84,7 +84,8 @@ fn a_worker_gets_nothing_more_until_its_whole_batch_is_done() {
 #[test]
 fn a_worker_that_has_spoken_gets_nothing_more_until_it_ends_its_batch() {
     let mut queue = timed(1, &[]);
-    let [first, second] = [0; 2].map(|_| queue.add(Terms { group: Some(0), ..Terms::PLAIN }));
+    let [first, second] =
+        [0; 2].map(|_| queue.add(Constraints { group: Some(0), ..Constraints::NONE }));
     assert_eq!(queue.drain(0.0), [start(first)]);
     queue.worker_heard(0);
     queue.finish(first);
@@ -97,7 +98,7 @@ fn a_worker_that_has_spoken_gets_nothing_more_until_it_ends_its_batch() {
 #[test]
 fn only_the_handlers_that_ran_in_a_batch_learn_from_it() {
     let mut queue = timed(1, &[(64, 0.0)]);
-    let slow = queue.add(Terms { handler: 1, ..Terms::PLAIN });
+    let slow = queue.add(Constraints { handler: 1, ..Constraints::NONE });
     queue.drain(0.0);
     queue.finish(slow);
     queue.batch_ended(0, 1, 50.0);
@@ -108,7 +109,7 @@ fn only_the_handlers_that_ran_in_a_batch_learn_from_it() {
 #[test]
 fn every_handler_in_a_batch_learns_from_it() {
     let handlers = [0, 1, 63, 64, 255];
-    let of = |handler| Terms { handler, ..Terms::PLAIN };
+    let of = |handler| Constraints { handler, ..Constraints::NONE };
     let mut queue = timed(1, &[]);
     let mut run = |handlers: &[u8], calls, elapsed| {
         let ids: Vec<_> = handlers.iter().map(|&handler| queue.add(of(handler))).collect();

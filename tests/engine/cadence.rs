@@ -13,9 +13,9 @@ fn hidden_turns(from: Millis, until: Millis, throttle: Millis) -> Vec<Millis> {
     let mut cadence = Cadence::default().after_turn(from, false, true);
     let (mut now, mut turns) = (from, Vec::new());
     while now < until {
-        let patience = cadence.patience(now, HIDDEN);
-        if patience > 0.0 {
-            now = ((now + patience) / throttle).ceil() * throttle;
+        let timeout = cadence.frame_timeout(now, HIDDEN);
+        if timeout > 0.0 {
+            now = ((now + timeout) / throttle).ceil() * throttle;
         }
         cadence = cadence.after_turn(now, true, false);
         turns.push(now);
@@ -35,7 +35,7 @@ fn a_hidden_page_gets_about_sixty_turns_a_second_however_its_timers_are_throttle
 #[test]
 fn no_more_than_two_seconds_of_turns_are_made_up() {
     let (mut cadence, mut burst) = (Cadence::default(), 0);
-    while cadence.patience(60_000.0, HIDDEN) == 0.0 && burst < 1000 {
+    while cadence.frame_timeout(60_000.0, HIDDEN) == 0.0 && burst < 1000 {
         cadence = cadence.after_turn(60_000.0, true, false);
         burst += 1;
     }
@@ -45,41 +45,41 @@ fn no_more_than_two_seconds_of_turns_are_made_up() {
 #[test]
 fn turns_missed_while_visible_are_not_made_up() {
     let cadence = Cadence::default().after_turn(9000.0, false, true);
-    assert_near(cadence.patience(9005.0, HIDDEN), FRAME - 5.0);
+    assert_near(cadence.frame_timeout(9005.0, HIDDEN), FRAME - 5.0);
 }
 
 #[test]
 fn early_turns_do_not_put_the_next_one_off() {
     let cadence = (0..9).fold(Cadence::default(), |cadence, _| cadence.after_turn(5.0, true, true));
-    assert_near(cadence.patience(10.0, HIDDEN), FRAME - 5.0);
-    assert_near(cadence.patience(-1000.0, HIDDEN), FRAME);
+    assert_near(cadence.frame_timeout(10.0, HIDDEN), FRAME - 5.0);
+    assert_near(cadence.frame_timeout(-1000.0, HIDDEN), FRAME);
 }
 
 #[test]
 fn a_visible_page_whose_frames_stop_goes_on_by_timer_until_they_return() {
     let cadence = Cadence::default();
-    assert_eq!(cadence.patience(0.0, VISIBLE), 200.0);
+    assert_eq!(cadence.frame_timeout(0.0, VISIBLE), 200.0);
     let cadence = cadence.after_turn(200.0, false, false);
-    assert_eq!(cadence.patience(200.0, VISIBLE), 16.0);
-    assert_eq!(cadence.after_turn(210.0, false, true).patience(210.0, VISIBLE), 200.0);
+    assert_eq!(cadence.frame_timeout(200.0, VISIBLE), 16.0);
+    assert_eq!(cadence.after_turn(210.0, false, true).frame_timeout(210.0, VISIBLE), 200.0);
 }
 
 #[test]
 fn a_page_that_is_shown_again_expects_frames() {
-    assert_eq!(Cadence::default().after_turn(0.0, true, false).patience(5.0, VISIBLE), 200.0);
+    assert_eq!(Cadence::default().after_turn(0.0, true, false).frame_timeout(5.0, VISIBLE), 200.0);
 }
 
 #[test]
 fn the_applications_own_frames_are_awaited_for_ever_while_visible() {
     let own = Surroundings { own_frames: true, ..VISIBLE };
-    assert_eq!(Cadence::default().patience(5.0, own), NEVER);
-    assert_eq!(Cadence::default().patience(5.0, Surroundings { hidden: true, ..own }), 0.0);
+    assert_eq!(Cadence::default().frame_timeout(5.0, own), NEVER);
+    assert_eq!(Cadence::default().frame_timeout(5.0, Surroundings { hidden: true, ..own }), 0.0);
 }
 
 #[test]
 fn without_frames_a_timer_stands_in() {
     for own_frames in [false, true] {
         let around = Surroundings { has_frames: false, own_frames, ..VISIBLE };
-        assert_eq!(Cadence::default().patience(0.0, around), 16.0);
+        assert_eq!(Cadence::default().frame_timeout(0.0, around), 16.0);
     }
 }

@@ -1,6 +1,6 @@
 //! When a pool needs the time, and when it lets the event loop turn.
 
-use framelane::engine::{Demand, NEVER, Queue, StepKind, TaskId, Terms};
+use framelane::engine::{Constraints, Demand, NEVER, Queue, StepKind, TaskId, TaskOptions};
 
 use crate::support::{Host, IDLE, pool, step};
 
@@ -16,7 +16,7 @@ fn generator() -> (Queue, TaskId) {
 fn plain_work_needs_no_clock() {
     let mut queue = pool();
     queue.enroll(0).unwrap();
-    queue.add(Terms { rank: 1.0, ..Terms::PLAIN });
+    queue.add(Constraints { rank: 1.0, ..Constraints::NONE });
     assert!(!queue.needs_time());
     queue.drain(0.0);
     assert!(!queue.needs_time());
@@ -35,7 +35,9 @@ fn a_full_pool_asks_for_no_turn() {
 #[test]
 fn an_endless_delay_sets_no_alarm() {
     let mut queue = pool();
-    queue.enroll_with(0, Terms::PLAIN, Some(NEVER), false).unwrap();
+    queue
+        .enroll_with(0, TaskOptions { not_before: Some(NEVER), ..TaskOptions::default() })
+        .unwrap();
     assert!(!queue.needs_time());
     assert_eq!((queue.drain(1e12), queue.demand()), (vec![], IDLE));
 }

@@ -62,3 +62,25 @@ fn they_wear_off_the_estimate_that_a_slow_step_left() {
     run(&mut queue, 10.0, 30);
     assert!(queue.poll(12.25).is_some());
 }
+
+#[test]
+fn a_generator_continues_only_while_a_poll_would_choose_it_again() {
+    let changes: [fn(&mut Queue) -> Millis; 3] = [
+        |_| 10.1,
+        |queue| {
+            queue.add_many(0, 1);
+            10.0
+        },
+        |queue| {
+            queue.set_paused(true);
+            10.0
+        },
+    ];
+    for change in changes {
+        let mut queue = racing();
+        queue.poll(10.0);
+        assert!(queue.may_continue(10.0));
+        let now = change(&mut queue);
+        assert!(!queue.may_continue(now));
+    }
+}

@@ -1,9 +1,9 @@
 //! Tasks that leave the line of a frame queue come back to their own place in it.
 
 use fastrand::Rng;
-use framelane::engine::{Queue, TaskId, Terms};
+use framelane::engine::{Queue, TaskId, TaskOptions};
 
-use crate::support::{Host, framed};
+use crate::support::{Host, framed, pool, start};
 
 /// A queue of `N` plain tasks, of which the first `started` are running.
 fn line<const N: usize>(started: usize) -> (Queue, [TaskId; N]) {
@@ -45,7 +45,8 @@ fn a_generator_comes_back_with_the_rank_that_its_step_gave_it() {
 #[test]
 fn a_generator_comes_back_behind_a_continuation() {
     let (mut queue, [generator, waiting]) = line(1);
-    let continuation = queue.enroll_with(0, Terms::PLAIN, None, true).unwrap();
+    let continuation =
+        queue.enroll_with(0, TaskOptions { continuation: true, ..TaskOptions::default() }).unwrap();
     queue.suspend(generator);
     assert_eq!(turns(&mut queue), [continuation, generator, waiting]);
 }
@@ -83,4 +84,19 @@ fn cancelling_the_head_of_the_line_puts_the_next_task_there() {
     let (mut queue, [_running, head, next]) = line(1);
     queue.finish(head);
     assert_eq!(turns(&mut queue), [next]);
+}
+
+#[test]
+fn ranks_hold_across_the_pages_of_a_large_heap() {
+    let mut queue = pool();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut ranked: Vec<_> = queue.add_many(0, 9000).into_iter().map(|id| (0.0, id)).collect();
+    for _ in 0..2 {
+        for (rank, id) in &mut ranked {
+            *rank = rng.f64();
+            queue.set_rank(*id, *rank);
+        }
+    }
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert_eq!(queue.drain(0.0), Vec::from_iter(ranked.iter().map(|&(_, id)| start(id))));
 }

@@ -16,6 +16,7 @@ mod partitions;
 mod random_operations;
 mod random_workers;
 mod rates;
+mod refusals;
 mod retry;
 mod stalls;
 mod support;

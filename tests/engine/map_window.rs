@@ -8,7 +8,7 @@ use crate::support::for_seeds;
 fn capacity(mut window: Window) -> usize {
     let pull = || {
         window.has_room().then(|| {
-            window.seat();
+            window.insert();
             window.start();
         })
     };
@@ -29,32 +29,32 @@ fn random_items_are_handed_on_once_in_the_order_asked_for() {
     for_seeds(100, |mut rng| {
         let (ordered, eager, buffer) = (rng.bool(), rng.bool(), rng.usize(1..9));
         let mut window = Window::new(ordered, Some(buffer as u32), None, eager);
-        let [mut seated, mut unstarted, mut running, mut settled] = [const { Vec::new() }; 4];
+        let [mut inside, mut unstarted, mut running, mut settled] = [const { Vec::new() }; 4];
         for _ in 0..300 {
-            assert_eq!(window.is_empty(), seated.is_empty());
-            assert_eq!(window.has_room(), seated.len() < buffer && (eager || unstarted.is_empty()));
+            assert_eq!(window.is_empty(), inside.is_empty());
+            assert_eq!(window.has_room(), inside.len() < buffer && (eager || unstarted.is_empty()));
             match rng.u8(0..4) {
                 0 if window.has_room() => {
-                    let seat = window.seat();
-                    assert!(!seated.contains(&seat) && (seat as usize) < buffer);
-                    seated.push(seat);
-                    unstarted.push(seat);
+                    let key = window.insert();
+                    assert!(!inside.contains(&key) && (key as usize) < buffer);
+                    inside.push(key);
+                    unstarted.push(key);
                 }
                 1 if !unstarted.is_empty() => {
                     window.start();
                     running.push(unstarted.remove(0));
                 }
                 2 if !running.is_empty() => {
-                    let seat = running.remove(rng.usize(..running.len()));
-                    window.settle(seat);
-                    settled.push(seat);
+                    let key = running.remove(rng.usize(..running.len()));
+                    window.settle(key);
+                    settled.push(key);
                 }
                 _ => {
-                    let line = if ordered { &seated } else { &settled };
-                    let next = line.first().copied().filter(|seat| settled.contains(seat));
+                    let line = if ordered { &inside } else { &settled };
+                    let next = line.first().copied().filter(|key| settled.contains(key));
                     assert_eq!(window.take(), next);
-                    seated.retain(|&seat| Some(seat) != next);
-                    settled.retain(|&seat| Some(seat) != next);
+                    inside.retain(|&key| Some(key) != next);
+                    settled.retain(|&key| Some(key) != next);
                 }
             }
         }
@@ -62,12 +62,12 @@ fn random_items_are_handed_on_once_in_the_order_asked_for() {
 }
 
 #[test]
-fn an_item_that_is_handed_on_as_it_settles_frees_its_seat() {
+fn an_item_that_is_handed_on_as_it_settles_leaves_the_window() {
     let mut window = Window::new(false, Some(1), None, false);
-    let seat = window.seat();
+    let key = window.insert();
     window.start();
     assert!(!window.has_room());
-    window.pass(seat);
+    window.remove(key);
     assert!(window.has_room() && window.is_empty());
     assert_eq!(window.take(), None);
 }

@@ -1,6 +1,7 @@
 //! What a queue should do, worked out the slow and obvious way: one list, searched every time.
 
-use framelane::engine::{LaneId, Millis, NEVER, Rate, Step, StepKind, TaskId, Terms};
+use framelane::engine::gate::rates::Rate;
+use framelane::engine::{Constraints, LaneId, Millis, NEVER, Step, StepKind, TaskId};
 
 use crate::support::step;
 
@@ -10,14 +11,14 @@ pub enum Stage {
     Waiting,
     Running,
     Yielded,
-    Lingering,
+    Stopping,
 }
 
 #[derive(Clone, Debug)]
 pub struct Task {
     pub id: TaskId,
     pub lane: LaneId,
-    pub terms: Terms,
+    pub constraints: Constraints,
     pub continuation: bool,
     pub serial: u32,
     pub stage: Stage,
@@ -84,21 +85,21 @@ impl Model {
             self.task(id).deadline.0 = NEVER;
             match stage {
                 Stage::Sleeping => self.task(id).stage = Stage::Waiting,
-                Stage::Lingering => return Some(step(StepKind::GraceOver, id)),
+                Stage::Stopping => return Some(step(StepKind::GraceOver, id)),
                 _ => return Some(step(StepKind::TimedOut, id)),
             }
         }
-        if let Some(Task { id, stage, terms, .. }) = self.head().cloned() {
+        if let Some(Task { id, stage, constraints, .. }) = self.head().cloned() {
             if stage == Stage::Yielded {
                 return Some(self.resume(id));
             }
-            if self.is_too_heavy(terms.weight) {
+            if self.is_too_heavy(constraints.weight) {
                 return Some(step(StepKind::Refused, id));
             }
-            if self.opens_at(terms.weight, now) == now {
+            if self.opens_at(constraints.weight, now) == now {
                 self.starts.retain(|start| start.0 > now - 1000.0);
-                self.starts.push((now, terms.weight));
-                self.enter(id, Stage::Running, now + terms.timeout);
+                self.starts.push((now, constraints.weight));
+                self.enter(id, Stage::Running, now + constraints.timeout);
                 return Some(step(StepKind::Start, id));
             }
         }
@@ -109,7 +110,8 @@ impl Model {
     /// When time alone next changes something, once there is no step.
     pub fn next_event(&self, now: Millis) -> Millis {
         let deadline = self.first_deadline().map_or(NEVER, |task| task.deadline.0);
-        self.head().map_or(deadline, |head| deadline.min(self.opens_at(head.terms.weight, now)))
+        self.head()
+            .map_or(deadline, |head| deadline.min(self.opens_at(head.constraints.weight, now)))
     }
 
     /// The task whose turn it is, rates aside.
@@ -118,7 +120,9 @@ impl Model {
             return None;
         }
         self.first(|task| match task.stage {
-            Stage::Waiting => !task.terms.held && !self.is_partition_full(task.terms.group),
+            Stage::Waiting => {
+                !task.constraints.held && !self.is_partition_full(task.constraints.group)
+            }
             Stage::Yielded => self.framed,
             _ => false,
         })
@@ -130,7 +134,8 @@ impl Model {
     }
 
     fn first(&self, test: impl Fn(&Task) -> bool) -> Option<&Task> {
-        let place = |task: &Task| (task.lane, task.terms.rank, !task.continuation, task.serial);
+        let place =
+            |task: &Task| (task.lane, task.constraints.rank, !task.continuation, task.serial);
         let candidates = self.tasks.iter().filter(|task| !self.paused && test(task));
         candidates.min_by(|a, b| place(a).partial_cmp(&place(b)).unwrap())
     }
@@ -140,7 +145,7 @@ impl Model {
     }
 
     fn is_partition_full(&self, group: Option<u32>) -> bool {
-        let under_way = || self.count(|task| task.terms.group == group && task.has_started());
+        let under_way = || self.count(|task| task.constraints.group == group && task.has_started());
         group.is_some() && self.partition_concurrency.is_some_and(|limit| under_way() >= limit)
     }
 

@@ -1,8 +1,11 @@
 //! Random operations, applied to a queue and to its model, which must never disagree.
 
 use fastrand::Rng;
+use framelane::engine::gate::partitions::Partitions;
+use framelane::engine::gate::rates::{Rate, Rates};
 use framelane::engine::{
-    Demand, Jitter, LaneId, Millis, NEVER, Queue, Rate, Refusal, Retry, StepKind, TaskId, Terms,
+    Constraints, Demand, EnrollError, Jitter, LaneId, Millis, NEVER, Queue, Retry, StepKind,
+    TaskId, TaskOptions,
 };
 
 use crate::model::{Model, Stage, Task};
@@ -57,7 +60,7 @@ impl Pair {
 
     fn with_partitions(mut self) -> Self {
         let limit = self.rng.u32(1..4);
-        self.queue.set_partition_concurrency(limit);
+        self.queue.gate::<Partitions>().limit = limit;
         self.model.partition_concurrency = Some(limit);
         self
     }
@@ -87,35 +90,44 @@ impl Pair {
             98..104 if !self.model.framed => self.change_limits(),
             104 => self.terminate(),
             105..108 => self.model.tasks.clone().iter().for_each(|task| self.rerank(task.id)),
-            108..110 => self.queue.release_memory(),
-            110..160 => self.end_step(),
+            108..160 => self.end_step(),
             _ => self.change_task(),
         }
     }
 
     fn enroll(&mut self) {
         let lane = self.lane();
-        let (mut terms, mut not_before, mut continuation) = (Terms::PLAIN, None, false);
+        let (mut constraints, mut not_before, mut continuation) = (Constraints::NONE, None, false);
+        let mut retries = 0;
         let enrolled = if self.one_in(3) {
             self.queue.enroll(lane)
         } else {
-            terms = self.terms();
+            constraints = self.constraints();
             not_before = self.one_in(5).then(|| self.now + self.duration());
             continuation = self.one_in(5);
-            self.queue.enroll_with(lane, terms.clone(), not_before, continuation)
-        };
-        if self.model.is_too_heavy(terms.weight) {
-            return assert_eq!(enrolled, Err(Refusal::TooHeavy));
-        }
-        let (id, retries, serial) =
-            (enrolled.unwrap(), self.rng.u32(0..3), self.model.next_serial());
-        if retries > 0 {
+            retries = self.rng.u32(0..3);
             let retry = Retry::new(retries + 1, Some(BACK_OFF), None, Some(1.0), Jitter::None);
-            self.queue.set_retry(id, retry);
+            constraints.retry = (retries > 0).then(|| retry.into());
+            let options =
+                TaskOptions { constraints: constraints.clone(), not_before, continuation };
+            self.queue.enroll_with(lane, options)
+        };
+        if self.model.is_too_heavy(constraints.weight) {
+            return assert_eq!(enrolled, Err(EnrollError::TooHeavy));
         }
+        let (id, serial) = (enrolled.unwrap(), self.model.next_serial());
         let stage = if not_before.is_some() { Stage::Sleeping } else { Stage::Waiting };
         let deadline = (not_before.unwrap_or(NEVER), serial);
-        self.model.insert(Task { id, lane, terms, continuation, serial, stage, retries, deadline });
+        self.model.insert(Task {
+            id,
+            lane,
+            constraints,
+            continuation,
+            serial,
+            stage,
+            retries,
+            deadline,
+        });
     }
 
     /// Takes one step, which the queue must have asked to be polled for. Says if there was one.
@@ -184,9 +196,9 @@ impl Pair {
                 self.model.task(id).lane = lane;
             }
             _ => {
-                let terms = &mut self.model.task(id).terms;
-                terms.held = !terms.held;
-                self.queue.set_held(id, terms.held);
+                let constraints = &mut self.model.task(id).constraints;
+                constraints.held = !constraints.held;
+                self.queue.set_held(id, constraints.held);
             }
         }
     }
@@ -205,7 +217,7 @@ impl Pair {
     }
 
     fn set_rates(&mut self, rates: Vec<Rate>) {
-        self.queue.rates_mut().clone_from(&rates);
+        self.queue.gate::<Rates>().rates.clone_from(&rates);
         self.model.rates = rates;
     }
 
@@ -213,16 +225,16 @@ impl Pair {
         let lane = self.lane();
         while let Some(id) = self.queue.any_in(lane) {
             let task = self.model.task(id);
-            assert!(task.lane == lane && task.stage != Stage::Lingering);
+            assert!(task.lane == lane && task.stage != Stage::Stopping);
             self.abandon(id);
         }
-        assert_eq!(self.model.count(|task| task.lane == lane && task.stage != Stage::Lingering), 0);
+        assert_eq!(self.model.count(|task| task.lane == lane && task.stage != Stage::Stopping), 0);
     }
 
     fn rerank(&mut self, id: TaskId) {
         let rank = self.rank();
         self.queue.set_rank(id, rank);
-        self.model.task(id).terms.rank = rank;
+        self.model.task(id).constraints.rank = rank;
     }
 
     fn retry(&mut self, id: TaskId) {
@@ -243,11 +255,10 @@ impl Pair {
     }
 
     fn abandon(&mut self, id: TaskId) {
-        let lingers = !self.model.framed && self.model.task(id).has_started();
-        assert_eq!(self.queue.would_linger(id), lingers);
-        self.queue.abandon(id, self.now);
-        if lingers {
-            self.model.enter(id, Stage::Lingering, self.now + GRACE);
+        let is_stopping = !self.model.framed && self.model.task(id).has_started();
+        assert_eq!(self.queue.abandon(id, self.now), is_stopping);
+        if is_stopping {
+            self.model.enter(id, Stage::Stopping, self.now + GRACE);
         } else {
             self.model.remove(id);
         }
@@ -263,7 +274,7 @@ impl Pair {
             assert_eq!((queue.waiting(lane), queue.running(lane)), (waiting, running));
         }
         for group in 0..PARTITIONS {
-            let members = model.count(|task| task.terms.group == Some(group));
+            let members = model.count(|task| task.constraints.group == Some(group));
             assert_eq!(queue.uses_partition(group), members > 0);
         }
         assert_eq!(queue.is_empty(), model.tasks.is_empty());
@@ -275,15 +286,15 @@ impl Pair {
         }
     }
 
-    fn terms(&mut self) -> Terms {
+    fn constraints(&mut self) -> Constraints {
         let grouped = self.model.partition_concurrency.is_some() && !self.one_in(5);
-        Terms {
+        Constraints {
             rank: self.rank(),
             timeout: if self.one_in(5) { 1.0 + self.duration() } else { NEVER },
             weight: f64::from(self.rng.u32(0..8)) / 2.0,
             group: grouped.then(|| self.rng.u32(0..PARTITIONS)),
             held: self.one_in(12),
-            ..Terms::PLAIN
+            ..Constraints::NONE
         }
     }
 

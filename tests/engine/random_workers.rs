@@ -1,7 +1,7 @@
 //! A worker pool under random work, cancels and losses, polled only when it asks to be.
 
 use fastrand::Rng;
-use framelane::engine::{Millis, NEVER, Queue, StepKind, TaskId, Terms};
+use framelane::engine::{Constraints, Millis, NEVER, Queue, StepKind, TaskId};
 
 use crate::support::{IDLE, LANES, for_seeds, worker_pool};
 
@@ -15,8 +15,8 @@ enum Worker {
 struct Simulation {
     queue: Queue,
     workers: Vec<Worker>,
-    waiting: Vec<(TaskId, Terms)>,
-    sent: Vec<(TaskId, Terms)>,
+    waiting: Vec<(TaskId, Constraints)>,
+    sent: Vec<(TaskId, Constraints)>,
     /// Whether a worker has ever been lost. Until then no task may be refused.
     has_lost: bool,
     now: Millis,
@@ -51,7 +51,7 @@ fn every_task_reaches_a_worker_that_may_take_it_or_is_refused() {
     });
 }
 
-fn take(tasks: &mut Vec<(TaskId, Terms)>, id: TaskId) -> (TaskId, Terms) {
+fn take(tasks: &mut Vec<(TaskId, Constraints)>, id: TaskId) -> (TaskId, Constraints) {
     tasks.remove(tasks.iter().position(|task| task.0 == id).expect("no such task"))
 }
 
@@ -60,15 +60,15 @@ impl Simulation {
         let number = self.rng.usize(..self.workers.len());
         match self.rng.u8(0..20) {
             0..9 => {
-                let terms = Terms {
+                let constraints = Constraints {
                     rank: self.rng.u8(0..3).into(),
                     group: self.rng.bool().then(|| self.rng.u32(0..9)),
                     handler: self.rng.u8(0..2),
                     alone: self.rng.u8(0..8) == 0,
-                    ..Terms::PLAIN
+                    ..Constraints::NONE
                 };
-                let id = self.queue.enroll_with(self.rng.u8(0..LANES), terms.clone(), None, false);
-                self.waiting.push((id.unwrap(), terms));
+                let id = self.queue.enroll_with(self.rng.u8(0..LANES), constraints.clone().into());
+                self.waiting.push((id.unwrap(), constraints));
             }
             9..11 if !self.waiting.is_empty() => {
                 let (id, _) = self.waiting.remove(self.rng.usize(..self.waiting.len()));
@@ -125,7 +125,8 @@ impl Simulation {
         let is_shared = |worker: &Worker| matches!(worker, Worker::Ready(sent) if sent.len() > 1);
         assert_eq!(demand.at < NEVER, is_starting || self.workers.iter().any(is_shared));
         for (number, worker) in self.workers.iter().enumerate() {
-            let has_work = self.waiting.iter().any(|(_, terms)| self.suits(terms, number));
+            let has_work =
+                self.waiting.iter().any(|(_, constraints)| self.suits(constraints, number));
             assert!(!has_work || *worker != Worker::Ready(Vec::new()), "{number} is left idle");
         }
     }
@@ -146,8 +147,8 @@ impl Simulation {
                     self.lose(number);
                 }
                 StepKind::Refused => {
-                    let (id, terms) = take(&mut self.waiting, step.subject);
-                    let mut suitable = (0..busy.len()).filter(|&n| self.suits(&terms, n));
+                    let (id, constraints) = take(&mut self.waiting, step.subject);
+                    let mut suitable = (0..busy.len()).filter(|&n| self.suits(&constraints, n));
                     assert!(self.has_lost && suitable.all(|n| self.workers[n] == Worker::Absent));
                     self.queue.finish(id);
                 }
@@ -164,11 +165,12 @@ impl Simulation {
         self.sent.push(task);
         let Worker::Ready(batch) = &mut self.workers[number] else { panic!("not ready") };
         batch.push(id);
-        let has_loner = self.sent.iter().any(|(id, terms)| terms.alone && batch.contains(id));
+        let has_loner =
+            self.sent.iter().any(|(id, constraints)| constraints.alone && batch.contains(id));
         assert!(!has_loner || batch.len() == 1);
     }
 
-    fn suits(&self, terms: &Terms, number: usize) -> bool {
-        terms.group.is_none_or(|affinity| affinity as usize % self.workers.len() == number)
+    fn suits(&self, constraints: &Constraints, number: usize) -> bool {
+        constraints.group.is_none_or(|affinity| affinity as usize % self.workers.len() == number)
     }
 }

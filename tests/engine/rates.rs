@@ -1,13 +1,14 @@
 //! Rolling windows over starts.
 
-use framelane::engine::{Demand, Millis, Queue, Rate, Refusal, StepKind, Terms};
+use framelane::engine::gate::rates::{Rate, Rates};
+use framelane::engine::{Constraints, Demand, EnrollError, Millis, Queue, StepKind};
 
 use crate::model::earliest_start;
 use crate::support::{Host, IDLE, for_seeds, pool, start, step};
 
 fn limited(rates: &[Rate]) -> Queue {
     let mut queue = pool();
-    *queue.rates_mut() = rates.to_vec();
+    queue.gate::<Rates>().rates = rates.to_vec();
     queue
 }
 
@@ -19,8 +20,8 @@ fn tokens(limit: f64, per: Millis) -> Rate {
     Rate { limit, per, weighted: true }
 }
 
-fn weighing(weight: f64) -> Terms {
-    Terms { weight, ..Terms::PLAIN }
+fn weighing(weight: f64) -> Constraints {
+    Constraints { weight, ..Constraints::NONE }
 }
 
 /// When each job starts, if the queue is polled only when it asks to be.
@@ -77,17 +78,17 @@ fn fractional_weights_fill_a_limit_despite_rounding() {
 #[test]
 fn a_weight_above_the_limit_is_refused_at_once() {
     let mut queue = limited(&[count(1.0, 100.0), tokens(10.0, 100.0)]);
-    assert_eq!(queue.enroll_with(0, weighing(10.5), None, false), Err(Refusal::TooHeavy));
+    assert_eq!(queue.enroll_with(0, weighing(10.5).into()), Err(EnrollError::TooHeavy));
     assert!(queue.is_empty());
-    assert!(queue.enroll_with(0, weighing(10.0), None, false).is_ok());
-    assert_eq!(limited(&[tokens(0.5, 100.0)]).enroll(0), Err(Refusal::TooHeavy));
+    assert!(queue.enroll_with(0, weighing(10.0).into()).is_ok());
+    assert_eq!(limited(&[tokens(0.5, 100.0)]).enroll(0), Err(EnrollError::TooHeavy));
 }
 
 #[test]
 fn a_waiting_task_is_refused_when_the_limit_falls_below_its_weight() {
     let mut queue = limited(&[tokens(10.0, 100.0)]);
     let id = queue.add(weighing(8.0));
-    queue.rates_mut()[0].limit = 5.0;
+    queue.gate::<Rates>().rates[0].limit = 5.0;
     assert_eq!(queue.poll(0.0), Some(step(StepKind::Refused, id)));
 }
 
@@ -112,11 +113,11 @@ fn a_start_is_dated_after_its_action_has_begun() {
 #[test]
 fn an_emptied_queue_sets_no_alarm_but_remembers_its_starts() {
     let mut queue = limited(&[count(1.0, 100.0)]);
-    let ids = queue.add_many(0, 2);
+    // Enough for it to give its tables back.
+    let ids = queue.add_many(0, 1000);
     queue.drain(0.0);
     ids.into_iter().for_each(|id| queue.finish(id));
     assert_eq!(queue.demand(), IDLE);
-    queue.release_memory();
     queue.add_many(0, 1);
     assert_eq!(queue.drain(99.0), []);
 }
@@ -126,7 +127,7 @@ fn lifting_the_rates_lets_waiting_tasks_go() {
     let mut queue = limited(&[count(1.0, 100.0)]);
     queue.add_many(0, 3);
     queue.drain(0.0);
-    queue.rates_mut().clear();
+    queue.gate::<Rates>().rates.clear();
     assert!(queue.demand().turn);
     assert_eq!(queue.drain(1.0).len(), 2);
 }

@@ -1,13 +1,12 @@
 //! Back-off between attempts.
 
-use framelane::engine::{Jitter, Millis, NEVER, Queue, Retry, TaskId, Terms};
+use framelane::engine::{Constraints, Jitter, Millis, NEVER, Queue, Retry, TaskId};
 
 use crate::support::{GRACE, Host, start};
 
 fn failing(retry: Retry, seed: u64) -> (Queue, TaskId) {
     let mut queue = Queue::pooled(1, seed, GRACE);
-    let id = queue.add(Terms::PLAIN);
-    queue.set_retry(id, retry);
+    let id = queue.add(Constraints { retry: Some(retry.into()), ..Constraints::NONE });
     queue.drain(0.0);
     (queue, id)
 }

@@ -3,7 +3,10 @@
 use std::panic::{RefUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use framelane::engine::{Budget, Demand, Millis, NEVER, Queue, Step, StepKind, TaskId, Terms};
+use framelane::engine::gate::workers::Workers;
+use framelane::engine::{
+    Budget, Constraints, Demand, Millis, NEVER, Queue, Step, StepKind, TaskId,
+};
 
 pub const LANES: u8 = 3;
 pub const GRACE: Millis = 50.0;
@@ -21,7 +24,7 @@ pub fn framed() -> Queue {
 
 pub fn worker_pool(size: u32) -> Queue {
     let mut queue = pool();
-    queue.use_workers(Some(size), 0, START_TIMEOUT);
+    queue.install(Box::new(Workers::new(Some(size), 0, START_TIMEOUT)));
     queue
 }
 
@@ -47,7 +50,7 @@ pub fn start(id: TaskId) -> Step {
 
 /// Shorthand for driving a queue.
 pub trait Host {
-    fn add(&mut self, terms: Terms) -> TaskId;
+    fn add(&mut self, constraints: Constraints) -> TaskId;
     fn add_many(&mut self, lane: u8, count: usize) -> Vec<TaskId>;
     /// Polls until there is no step, and carries none out.
     fn drain(&mut self, now: Millis) -> Vec<Step>;
@@ -55,8 +58,8 @@ pub trait Host {
 }
 
 impl Host for Queue {
-    fn add(&mut self, terms: Terms) -> TaskId {
-        self.enroll_with(0, terms, None, false).unwrap()
+    fn add(&mut self, constraints: Constraints) -> TaskId {
+        self.enroll_with(0, constraints.into()).unwrap()
     }
 
     fn add_many(&mut self, lane: u8, count: usize) -> Vec<TaskId> {

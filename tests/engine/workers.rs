@@ -1,12 +1,13 @@
 //! Starting workers, choosing among them, and giving up on those that fail.
 
 use framelane::engine::StepKind::{Refused, Spawn, StartTimedOut};
-use framelane::engine::{Demand, Millis, Queue, Terms};
+use framelane::engine::gate::workers::Workers;
+use framelane::engine::{Constraints, Demand, Millis, Queue};
 
 use crate::support::{Host, IDLE, START_TIMEOUT, pool, start, step, worker_pool};
 
-fn bound_to(affinity: u32) -> Terms {
-    Terms { group: Some(affinity), ..Terms::PLAIN }
+fn bound_to(affinity: u32) -> Constraints {
+    Constraints { group: Some(affinity), ..Constraints::NONE }
 }
 
 /// Enrols a task whose worker fails to start, and sees it refused. Says if a start was tried.
@@ -37,7 +38,7 @@ fn the_size_is_as_given_or_one_less_than_the_cores_and_within_bounds() {
     let cases = [(Some(3), 8, 3), (None, 8, 7), (None, 1, 1), (None, 0, 1), (Some(999), 8, 256)];
     for (size, cores, expected) in cases {
         let mut queue = pool();
-        queue.use_workers(size, cores, START_TIMEOUT);
+        queue.install(Box::new(Workers::new(size, cores, START_TIMEOUT)));
         queue.add_many(0, 300);
         assert_eq!(queue.drain(0.0), Vec::from_iter((0..expected).map(|n| step(Spawn, n))));
     }
@@ -76,7 +77,7 @@ fn a_free_worker_is_used_before_another_is_started() {
 
 #[test]
 fn only_one_task_for_any_free_worker_can_do_without_the_time() {
-    let needs_time = |terms: &[Terms]| {
+    let needs_time = |constraints: &[Constraints]| {
         let mut queue = worker_pool(2);
         let first = queue.enroll(0).unwrap();
         assert!(queue.needs_time());
@@ -84,11 +85,11 @@ fn only_one_task_for_any_free_worker_can_do_without_the_time() {
         queue.finish(first);
         assert!(queue.needs_time());
         queue.worker_ready(0);
-        terms.iter().for_each(|terms| _ = queue.add(terms.clone()));
+        constraints.iter().for_each(|constraints| _ = queue.add(constraints.clone()));
         queue.needs_time()
     };
-    assert!(!needs_time(&[]) && !needs_time(&[Terms::PLAIN]));
-    assert!(needs_time(&[Terms::PLAIN, Terms::PLAIN]) && needs_time(&[bound_to(1)]));
+    assert!(!needs_time(&[]) && !needs_time(&[Constraints::NONE]));
+    assert!(needs_time(&[Constraints::NONE, Constraints::NONE]) && needs_time(&[bound_to(1)]));
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn a_task_waits_for_the_worker_of_its_affinity_and_lets_others_pass() {
 #[test]
 fn a_task_that_is_put_back_keeps_its_place_and_loses_its_deadline() {
     let mut queue = worker_pool(1);
-    let first = queue.add(Terms { timeout: 10.0, ..Terms::PLAIN });
+    let first = queue.add(Constraints { timeout: 10.0, ..Constraints::NONE });
     queue.enroll(0).unwrap();
     queue.drain(0.0);
     queue.worker_ready(0);

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use framelane::engine::{Limit, Millis, Queue, StepKind, TaskId, Terms};
-use framelane::web::{Driver, Frames, now};
+use framelane::engine::{Limit, Millis, Queue, Step, StepKind, TaskId, TaskOptions};
+use framelane::web::{Driver, Frames, clock};
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -62,7 +62,7 @@ impl Host {
             let host = host.clone();
             let callback = Closure::new(move |cause: Option<f64>| {
                 let host = host.upgrade().unwrap();
-                host.driver.wake(host.callback(), cause.unwrap_or(f64::NAN));
+                host.driver.wake(host.callback(), cause.unwrap_or(f64::NAN), now());
                 host.work();
             });
             let (driver, log) = (Driver::new(queue), RefCell::default());
@@ -91,11 +91,15 @@ impl Host {
     }
 
     pub fn arm(&self) -> Result<bool, JsValue> {
-        self.driver.arm(self.callback(), (self.frames)())
+        self.driver.arm(self.callback(), (self.frames)(), now())
+    }
+
+    pub fn poll(&self) -> Option<Step> {
+        self.driver.queue().poll(now())
     }
 
     pub fn work(&self) {
-        while let Some(step) = self.driver.poll() {
+        while let Some(step) = self.poll() {
             if step.kind != StepKind::Overrun {
                 self.log.borrow_mut().push((step.kind, self.page.caller()));
                 self.driver.queue().finish(step.subject);
@@ -105,13 +109,17 @@ impl Host {
     }
 
     pub fn enroll(&self, not_before: Option<Millis>) -> TaskId {
-        let id = self.driver.queue().enroll_with(0, Terms::PLAIN, not_before, false).unwrap();
+        let id = self
+            .driver
+            .queue()
+            .enroll_with(0, TaskOptions { not_before, ..TaskOptions::default() })
+            .unwrap();
         self.arm().unwrap();
         id
     }
 
     pub fn cancel(&self, id: TaskId) {
-        assert!(!self.driver.abandon(id));
+        assert!(!self.driver.queue().abandon(id, now()));
         assert!(self.driver.needs().arming);
         self.arm().unwrap();
     }
@@ -134,6 +142,10 @@ impl Host {
         assert_eq!(self.page.pending(), "");
         assert!(!self.driver.needs().arming);
     }
+}
+
+pub fn now() -> Millis {
+    clock().now()
 }
 
 impl Drop for Host {

@@ -3,11 +3,11 @@
 
 mod host;
 
-use framelane::engine::{Limit, Queue, StepKind, Terms};
-use framelane::web::{Driver, Frames, now, random_seed};
+use framelane::engine::{Limit, Queue, StepKind, TaskOptions};
+use framelane::web::{Driver, Frames, random_seed};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
-use host::{Host, Session};
+use host::{Host, Session, now};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -45,9 +45,12 @@ fn dropping_the_driver_withdraws_every_request() {
     let host = Host::pooled();
     let driver = Driver::new(Queue::framed(1, 0));
     for not_before in [None, Some(now() + 60_000.0)] {
-        driver.queue().enroll_with(0, Terms::PLAIN, not_before, false).unwrap();
+        driver
+            .queue()
+            .enroll_with(0, TaskOptions { not_before, ..TaskOptions::default() })
+            .unwrap();
     }
-    driver.arm(host.callback(), Frames::Global).unwrap();
+    driver.arm(host.callback(), Frames::Global, now()).unwrap();
     assert_eq!(host.page.pending(), "frame listener timer timer");
     drop(driver);
     assert_eq!(host.page.pending(), "");
@@ -91,7 +94,7 @@ async fn an_alarm_that_rings_early_is_set_again() {
     let host = Host::pooled();
     let cancelled = host.enroll(Some(now() + 5.0));
     host.enroll(Some(now() + 60.0));
-    host.driver.abandon(cancelled);
+    host.driver.queue().abandon(cancelled, now());
     host.idle().await;
     assert_eq!(host.callers(), ["timer"]);
 }
@@ -100,9 +103,9 @@ async fn an_alarm_that_rings_early_is_set_again() {
 async fn abandoned_work_lingers_until_its_grace_is_over() {
     let host = Host::pooled();
     let id = host.driver.queue().enroll(0).unwrap();
-    host.driver.poll().unwrap();
+    host.poll().unwrap();
     let abandoned_at = now();
-    assert!(host.driver.abandon(id));
+    assert!(host.driver.queue().abandon(id, now()));
     host.work();
     host.idle().await;
     assert_eq!(host.log.borrow()[0].0, StepKind::GraceOver);
@@ -156,11 +159,11 @@ fn manual_frames_are_asked_of_the_application_once_for_each_tick() {
     (0..4).for_each(|_| _ = host.driver.queue().enroll(0));
     assert_eq!([host.arm(), host.arm()], [Ok(true), Ok(false)]);
     assert_eq!(host.page.pending(), "");
-    host.driver.tick(None);
+    host.driver.tick(None, now());
     assert!(host.driver.needs().arming);
     host.work();
     assert_eq!(host.callers().len(), 1);
-    host.driver.tick(Some(60_000.0));
+    host.driver.tick(Some(60_000.0), now());
     host.work();
     assert_eq!(host.callers().len(), 4);
 }

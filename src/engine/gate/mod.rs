@@ -1,30 +1,123 @@
 //! The conditions that a task must meet before it starts.
 //!
-//! Asking a gate uses none of it up. A queue asks them all, and only then charges any.
+//! Each is a [`Gate`] that knows no other. A queue asks them all, and only then charges any.
 
-mod batch;
-mod budget;
-mod groups;
-mod rate;
+pub mod leases;
+pub mod partitions;
+pub mod rates;
+pub mod workers;
+
+mod set;
 mod slots;
-mod watch;
-mod workers;
 
-pub use budget::{Budget, Limit, Stats};
-pub use groups::Groups;
-pub use rate::{Rate, Rates};
-pub use slots::Slots;
-pub use workers::Workers;
+use core::any::Any;
 
-/// Why the task at the head of the line cannot start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    /// Everything waits, until a time passes or something ends.
-    Wait,
-    /// This task waits, and those behind it may pass.
-    Park,
-    /// It never can.
-    Refuse,
-    /// This worker has to be started first.
-    Spawn(u8),
+pub(super) use set::Gates;
+
+use super::backlog::Backlog;
+use super::{Constraints, GroupId, Millis, NEVER, Step, TaskId};
+
+/// Sums of fractional weights are inexact: ten of 0.1 must still fit a limit of 1.
+const ROUNDING: f64 = 1.0 + 1e-9;
+
+/// What a task can wait for: one for each gate, in the order that they are asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// Fewer tasks to be under way.
+    Slot,
+    /// Fewer of its own partition to be.
+    Partition,
+    /// Earlier starts to leave the window of a rate.
+    Rate,
+    /// A slot that other tabs share. It is asked for only when nothing else is in the way.
+    Shared,
+    /// A worker.
+    Worker,
+}
+
+/// How a task waits for a gate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    /// At the head of the line, until that time or until something changes. If those behind it
+    /// could pass, it might never start.
+    InLine(Millis),
+    /// Out of line, until its group has room.
+    Parked,
+    /// It never can start.
+    Forever,
+}
+
+/// Why a task cannot start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Refusal {
+    /// The first gate that said no.
+    pub reason: Reason,
+    /// What it said.
+    pub wait: Wait,
+}
+
+/// A task, as a gate sees it.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub(super) id: TaskId,
+    pub(super) backlog: &'a Backlog,
+}
+
+impl Task<'_> {
+    fn constraints(&self) -> &Constraints {
+        self.backlog.constraints(self.id)
+    }
+}
+
+/// One condition. Most need only the first four methods.
+pub trait Gate: Any {
+    /// What a task that it refuses waits for.
+    fn reason(&self) -> Reason;
+
+    /// Whether the task may start. Asking uses nothing up.
+    ///
+    /// # Errors
+    /// How it is to wait.
+    fn ask(&self, task: Task, now: Millis) -> Result<(), Wait>;
+
+    /// The task starts, or had started before the gate was installed.
+    fn charge(&mut self, task: Task, now: Millis);
+
+    /// The task's work has ended, or was handed back before it ran. Returns the group that this
+    /// makes room for.
+    fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId>;
+
+    /// When the gate has to [`advance`](Self::advance), whatever waits.
+    fn next_deadline(&self) -> Millis {
+        NEVER
+    }
+
+    /// Whether a task that is being enrolled could ever start. It may be adapted to the gate.
+    fn accepts(&mut self, _task: &mut Constraints) -> bool {
+        true
+    }
+
+    /// Whether the `now` of the other methods matters at present.
+    fn needs_time(&self, _in_line: u32) -> bool {
+        false
+    }
+
+    /// Comes before each round of asking. Returns what the host has to do first.
+    fn advance(&mut self, _now: Millis) -> Option<Step> {
+        None
+    }
+
+    /// Nothing more can start, and `head` is the task that waits in line, if any does. Returns what
+    /// the host could do about that.
+    fn rest(&mut self, _head: Option<Task>, _in_line: u32, _now: Millis) -> Option<Step> {
+        None
+    }
+
+    /// How much longer a task that has outlasted its grace has to be waited for.
+    fn extra_grace(&self, _task: Task) -> Option<Millis> {
+        None
+    }
+
+    /// The queue is empty: gives back what has grown with it.
+    fn release_memory(&mut self) {}
 }

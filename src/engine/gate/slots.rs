@@ -1,71 +1,46 @@
-//! A limit on how many tasks are under way, which other tabs may share.
+//! A limit on how many tasks are under way.
+
+use super::{Gate, Reason, Task, Wait};
+use crate::engine::{GroupId, Millis, NEVER};
 
 /// Counts started work, abandoned work included.
 pub struct Slots {
     pub limit: u32,
     busy: u32,
-    leases: Option<Leases>,
 }
 
-/// A shared slot must be leased before it is used. Each lease serves one task and is then handed
-/// back, so that a busy tab cannot keep the others out.
-#[derive(Default)]
-struct Leases {
-    unused: u32,
-    to_return: u32,
-    wanted: bool,
+impl Default for Slots {
+    fn default() -> Self {
+        Self { limit: u32::MAX, busy: 0 }
+    }
 }
 
 impl Slots {
-    pub const UNLIMITED: Self = Self { limit: u32::MAX, busy: 0, leases: None };
-
-    pub fn share(&mut self) {
-        self.leases = Some(Leases::default());
-    }
-
+    /// The answer is the same for every task, so a queue can have it without choosing one.
+    #[inline(always)]
     pub fn has_room(&self) -> bool {
         self.busy < self.limit
     }
+}
 
-    /// Whether a task that has passed every other gate still lacks a lease.
-    pub fn lacks_lease(&self) -> bool {
-        self.leases.as_ref().is_some_and(|leases| leases.unused == 0)
+impl Gate for Slots {
+    fn reason(&self) -> Reason {
+        Reason::Slot
     }
 
-    pub fn occupy(&mut self) {
+    #[inline(always)]
+    fn ask(&self, _: Task, _: Millis) -> Result<(), Wait> {
+        if self.has_room() { Ok(()) } else { Err(Wait::InLine(NEVER)) }
+    }
+
+    #[inline(always)]
+    fn charge(&mut self, _: Task, _: Millis) {
         self.busy += 1;
-        if let Some(leases) = &mut self.leases {
-            leases.unused -= 1;
-        }
     }
 
-    pub fn vacate(&mut self) {
+    #[inline(always)]
+    fn release(&mut self, _: Task, _: bool) -> Option<GroupId> {
         self.busy -= 1;
-        if let Some(leases) = &mut self.leases {
-            leases.to_return += 1;
-        }
-    }
-
-    pub fn add_lease(&mut self) {
-        if let Some(leases) = &mut self.leases {
-            leases.unused += 1;
-        }
-    }
-
-    pub fn set_lease_wanted(&mut self, wanted: bool) {
-        if let Some(leases) = &mut self.leases {
-            leases.wanted = wanted;
-        }
-    }
-
-    pub fn wants_lease(&self) -> bool {
-        self.leases.as_ref().is_some_and(|leases| leases.wanted)
-    }
-
-    /// Takes the number of leases to hand back: those that have served, and those not needed.
-    pub fn take_spent_leases(&mut self) -> u32 {
-        self.leases.as_mut().map_or(0, |leases| {
-            core::mem::take(&mut leases.to_return) + core::mem::take(&mut leases.unused)
-        })
+        None
     }
 }

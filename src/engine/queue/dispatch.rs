@@ -1,14 +1,10 @@
 //! What happens next.
 
 use super::Queue;
-use crate::engine::gate::Obstacle;
-use crate::engine::task::State;
-use crate::engine::{Millis, NEVER, Step, StepKind, TaskId};
-
-/// Generators outside a budget let the event loop turn after this long.
-const STINT: Millis = 5.0;
-/// And they wait this long, so that no microtask can start them again before it has.
-const BREATH: Millis = 1.0;
+use crate::engine::backlog::State;
+use crate::engine::gate::{Refusal, Task, Wait};
+use crate::engine::pace::Pace;
+use crate::engine::{GroupId, Millis, NEVER, Step, StepKind, TaskId, smaller};
 
 /// When a queue needs to be polled again.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,141 +18,193 @@ pub struct Demand {
 impl Queue {
     /// Opens a slice, of `length` if that is given and otherwise as the budget says.
     pub fn begin(&mut self, now: Millis, length: Option<Millis>) {
-        if let Some(budget) = &mut self.budget {
-            budget.begin(now, length, &self.lanes);
+        if let Pace::Frames(budget) = &mut self.pace {
+            budget.begin(now, length, self.backlog.lanes());
         }
     }
 
     /// The next thing to do. Poll until there is none, and then see to the [`demand`](Self::demand).
+    #[inline(always)]
     pub fn poll(&mut self, now: Millis) -> Option<Step> {
-        if self.budget.as_mut().is_some_and(|budget| budget.end_step(now)) {
-            return Some(StepKind::Overrun.of(0));
-        }
-        if self.has_gates || !self.timers.is_empty() {
-            self.rates.stamp(now);
-            self.slots.set_lease_wanted(false);
-            if let Some(step) = self.pass_deadlines(now) {
-                return Some(step);
-            }
-        }
-        self.stalled_until = NEVER;
-        let step = self.take_from_line(now).or_else(|| self.resume_unbudgeted(now));
-        if step.is_none() {
-            self.rest(now);
-        }
+        self.refusal = None;
+        let step = self.next_step(now);
+        self.backlog.mark_seen();
+        self.gates.mark_seen();
         step
     }
 
+    /// Whether the generator that the last poll gave a step may take another at once. That is what
+    /// [`suspend`](Self::suspend) and a poll would come to, without moving it there and back.
+    #[inline(always)]
+    pub fn may_continue(&self, now: Millis) -> bool {
+        matches!(&self.pace, Pace::Frames(budget) if budget.was_instant(now))
+            && !self.backlog.has_changed()
+            && !self.paused
+    }
+
     /// Whether [`poll`](Self::poll) depends on the time. A clock costs more to read than a poll.
+    #[inline(always)]
     pub fn needs_time(&self) -> bool {
-        self.budget.is_some()
+        matches!(self.pace, Pace::Frames(_))
             || self.has_timeouts
-            || self.workers_need_time()
-            || !(self.timers.is_empty() && self.rates.is_empty() && self.yielded.is_empty())
+            || !self.timers.is_empty()
+            || self.backlog.has_yielded()
+            || self.gates.installed.iter().any(|gate| gate.needs_time(self.backlog.in_line()))
     }
 
     /// When to poll again.
     #[inline(always)]
     pub fn demand(&mut self) -> Demand {
-        let has_work = match self.budget {
-            Some(_) => self.has_line(),
-            None if self.stalled => false,
-            None => (self.has_line() && self.slots.has_room()) || !self.yielded.is_empty(),
-        };
-        let mut at = NEVER;
-        if !self.is_empty() {
-            at = self.timers.earliest();
-            if self.stalled_until < at {
-                at = self.stalled_until;
-            }
-            if let Some(workers) = &self.workers {
-                at = at.min(workers.deadline());
-            }
+        let is_blocked =
+            self.refusal.is_some() && !self.backlog.has_changed() && !self.gates.has_changed();
+        let turn = self.can_choose() && !is_blocked;
+        if self.timers.is_empty() && !self.has_gates() && !self.backlog.has_yielded() {
+            return Demand { turn, at: NEVER };
         }
-        Demand { turn: has_work && !self.paused, at }
+        self.timed_demand(turn)
+    }
+
+    /// Brings the first parked task of a group back into line, unless it would be parked again.
+    ///
+    /// This follows every change to a group that could let a parked task start, or could put it
+    /// ahead of the members in line.
+    #[inline(never)]
+    pub(super) fn unpark(&mut self, group: GroupId) {
+        if let Some(id) = self.backlog.first_parked(group)
+            && !self.gates.parks(Task { id, backlog: &self.backlog })
+        {
+            self.backlog.set_state(id, State::Waiting);
+        }
+    }
+
+    pub(super) fn unpark_group_of(&mut self, id: TaskId) {
+        if let Some(group) = self.backlog.constraints(id).group {
+            self.unpark(group);
+        }
+    }
+
+    #[inline(always)]
+    fn can_choose(&self) -> bool {
+        self.has_line() && self.gates.slots.has_room() && !self.paused
     }
 
     #[inline(never)]
-    fn pass_deadlines(&mut self, now: Millis) -> Option<Step> {
-        while let Some(id) = self.timers.take_due(now) {
-            match self.tasks[id].state {
-                State::Sleeping => self.shift(id, State::Waiting),
-                State::Lingering => match self.reprieve(id) {
-                    Some(time) => self.timers.set(id, now + time),
-                    None => return Some(StepKind::GraceOver.of(id)),
-                },
-                _ => return Some(StepKind::TimedOut.of(id)),
+    fn timed_demand(&mut self, mut turn: bool) -> Demand {
+        if self.is_empty() {
+            return Demand { turn, at: NEVER };
+        }
+        let deadlines = self.gates.installed.iter().map(|gate| gate.next_deadline());
+        let mut at = deadlines.fold(self.timers.earliest(), smaller);
+        if let Some(Refusal { wait: Wait::InLine(until), .. }) = self.refusal {
+            at = smaller(at, until);
+        }
+        if let Pace::Free(free) = &self.pace
+            && self.backlog.has_yielded()
+            && !self.paused
+        {
+            match free.paused_until() {
+                Some(until) => at = smaller(at, until),
+                None => turn = true,
             }
         }
-        self.workers.as_mut()?.take_overdue(now)
+        Demand { turn, at }
     }
 
     #[inline(always)]
-    fn take_from_line(&mut self, now: Millis) -> Option<Step> {
-        while !self.paused && self.has_line() && self.slots.has_room() {
-            while !self.lanes[self.top].has_line() {
-                self.top += 1;
-            }
-            let lane = match &mut self.budget {
-                Some(budget) => budget.grant(now, self.top, &self.lanes)?,
-                None => self.top,
+    fn next_step(&mut self, now: Millis) -> Option<Step> {
+        if self.budget().is_some_and(|budget| budget.end_step(now)) {
+            return Some(StepKind::Overrun.of(0));
+        }
+        if (self.has_gates() || !self.timers.is_empty())
+            && let Some(step) = self.advance(now)
+        {
+            return Some(step);
+        }
+        while self.can_choose() {
+            let top = self.backlog.top_lane();
+            let lane = match &mut self.pace {
+                Pace::Frames(budget) => budget.grant(now, top, self.backlog.lanes()),
+                Pace::Free(_) => Some(top),
             };
-            let id = self.lanes[lane].head(&self.tasks, &mut self.positions);
-            if self.tasks[id].state == State::Yielded {
-                self.shift_head_to_running(id, lane);
+            let Some(lane) = lane else { break };
+            let id = self.backlog.head(lane);
+            if self.backlog.state(id) == State::Yielded {
+                self.backlog.run_head(id, lane);
                 return Some(StepKind::Resume.of(id));
             }
-            let gated = self.has_gates || self.tasks.may_have_terms(id);
-            match if gated { self.pass_gates(id, now) } else { Ok(()) } {
-                Ok(()) => return Some(self.start(id, lane, gated)),
-                Err(Obstacle::Wait) => break,
-                Err(Obstacle::Park) => self.shift(id, State::Parked),
-                Err(Obstacle::Refuse) => return Some(StepKind::Refused.of(id)),
-                Err(Obstacle::Spawn(worker)) => {
-                    self.workers.as_mut()?.spawn(worker, now);
-                    return Some(StepKind::Spawn.of(worker.into()));
+            let Err(refusal) = self.gates.ask(Task { id, backlog: &self.backlog }, now) else {
+                return Some(self.start(id, lane, now));
+            };
+            match refusal.wait {
+                Wait::Parked => self.backlog.set_state(id, State::Parked),
+                Wait::Forever => return Some(StepKind::Refused.of(id)),
+                Wait::InLine(_) => {
+                    self.refusal = Some(refusal);
+                    return self.rest(Some(id), now);
                 }
             }
         }
-        None
+        self.rest(None, now)
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, now: Millis) -> Option<Step> {
+        while let Some(id) = self.timers.take_due(now) {
+            let task = Task { id, backlog: &self.backlog };
+            match self.backlog.state(id) {
+                State::Sleeping => self.backlog.set_state(id, State::Waiting),
+                State::Stopping => {
+                    match self.gates.installed.iter().find_map(|gate| gate.extra_grace(task)) {
+                        Some(extra) => self.timers.set(id, now + extra),
+                        None => return Some(StepKind::GraceOver.of(id)),
+                    }
+                }
+                _ => return Some(StepKind::TimedOut.of(id)),
+            }
+        }
+        self.gates.installed.iter_mut().find_map(|gate| gate.advance(now))
     }
 
     #[inline(always)]
-    fn start(&mut self, id: TaskId, lane: usize, gated: bool) -> Step {
-        self.shift_head_to_running(id, lane);
-        self.slots.occupy();
-        if let Some(budget) = &mut self.budget {
+    fn start(&mut self, id: TaskId, lane: usize, now: Millis) -> Step {
+        self.gates.charge(Task { id, backlog: &self.backlog }, now);
+        self.backlog.run_head(id, lane);
+        if let Some(budget) = self.budget() {
             budget.stats.tasks += 1;
         }
-        if gated {
-            self.invite_group_of(id);
+        if self.backlog.may_have_constraints(id) {
+            self.start_constrained(id, now);
         }
         StepKind::Start.of(id)
     }
 
     #[inline(never)]
-    fn resume_unbudgeted(&mut self, now: Millis) -> Option<Step> {
-        let first = self.yielded.peek(&mut self.positions).filter(|_| !self.paused)?;
-        if now - self.stint_start >= STINT {
-            self.breath_until = now + BREATH;
-        }
-        if now < self.breath_until {
-            self.stalled_until = self.stalled_until.min(self.breath_until);
-            return None;
-        }
-        self.stint_start = self.stint_start.min(now);
-        self.shift(first.id, State::Running);
-        Some(StepKind::Resume.of(first.id))
+    fn start_constrained(&mut self, id: TaskId, now: Millis) {
+        self.timers.set(id, now + self.backlog.constraints(id).timeout);
+        self.unpark_group_of(id);
     }
 
-    fn rest(&mut self, now: Millis) {
-        self.stalled = true;
-        self.stint_start = NEVER;
-        if let Some(budget) = &mut self.budget {
-            budget.rest(now);
+    /// Nothing in line can start. A generator that waits outside it may still take a step.
+    #[inline(never)]
+    fn rest(&mut self, head: Option<TaskId>, now: Millis) -> Option<Step> {
+        if let Pace::Free(free) = &mut self.pace
+            && self.backlog.has_yielded()
+            && !self.paused
+            && free.grant(now)
+        {
+            let id = self.backlog.first_yielded()?;
+            self.backlog.set_state(id, State::Running);
+            return Some(StepKind::Resume.of(id));
         }
-        if let Some(workers) = &mut self.workers {
-            workers.close_batches(self.in_line == 0);
+        let backlog = &*self.backlog;
+        let head = head.map(|id| Task { id, backlog });
+        let mut gates = self.gates.installed.iter_mut();
+        let step = gates.find_map(|gate| gate.rest(head, backlog.in_line(), now));
+        match &mut self.pace {
+            _ if step.is_some() => self.refusal = None,
+            Pace::Frames(budget) => budget.rest(now),
+            Pace::Free(free) => free.rest(),
         }
+        step
     }
 }

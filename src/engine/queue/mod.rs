@@ -1,148 +1,147 @@
-//! A queue: lanes of tasks, and the gates between them and a start.
+//! A queue: a backlog, the gates between it and a start, and a pace.
 //!
-//! This file builds and reads one. `placement` knows where a task of each state is kept,
-//! `lifecycle` moves tasks between states for the host, `dispatch` decides what happens next, and
-//! `admission` asks the gates.
+//! This file builds and reads one. `lifecycle` has what the host tells it about tasks, and
+//! `dispatch` decides what happens next.
 
-mod admission;
 mod dispatch;
+mod leases;
 mod lifecycle;
-mod limits;
-mod placement;
 mod workers;
 
-use alloc::vec;
-use alloc::vec::Vec;
+use alloc::boxed::Box;
 
 use fastrand::Rng;
 
 pub use dispatch::Demand;
-pub use lifecycle::Refusal;
+pub use lifecycle::EnrollError;
 
-use super::gate::{Budget, Groups, Rates, Slots, Workers};
-use super::heap::{Heap, Positions};
-use super::lane::Lane;
-use super::task::Tasks;
+use super::backlog::Backlog;
+use super::gate::{Gate, Gates, Refusal, Task};
+use super::pace::{Budget, Free, Pace};
 use super::timers::Timers;
-use super::{LaneId, Millis, NEVER, TaskId};
+use super::tracked::Tracked;
+use super::{GroupId, LaneId, Millis, TaskId};
 
 /// The state machine behind every kind of queue.
 pub struct Queue {
-    tasks: Tasks,
-    lanes: Vec<Lane>,
-    /// How many tasks are in the lines of all lanes.
-    in_line: u32,
-    /// No lane above this one has a line.
-    top: usize,
-    /// Without a budget, a generator between steps holds a slot, so it waits here and not in line.
-    yielded: Heap,
-    positions: Positions,
+    backlog: Tracked<Backlog>,
+    gates: Tracked<Gates>,
+    pace: Pace,
     timers: Timers,
-    enrolled: u64,
     rng: Rng,
-
-    budget: Option<Budget>,
-    slots: Slots,
-    groups: Groups,
-    rates: Rates,
-    workers: Option<Workers>,
-    /// How long abandoned work keeps its slot. `None` where there are no slots to keep.
-    grace: Option<Millis>,
-
     paused: bool,
-    /// Whether rates, leases or workers have been set up. Most polls need ask no gate.
-    has_gates: bool,
     has_timeouts: bool,
-    /// The last poll found nothing to do, and nothing has changed since.
-    stalled: bool,
-    /// When a stall ends by itself.
-    stalled_until: Millis,
-    /// Since when generators outside a budget have had the thread.
-    stint_start: Millis,
-    /// Until when they leave it to others.
-    breath_until: Millis,
+    /// What the last poll found in the way. It holds until the backlog or the gates change.
+    refusal: Option<Refusal>,
 }
 
 impl Queue {
     /// A queue whose tasks run in slices of a frame. `seed` feeds the jitter of retries.
     pub fn framed(lanes: LaneId, seed: u64) -> Self {
-        let mut queue = Self::pooled(lanes, seed, NEVER);
-        queue.grace = None;
-        queue.budget = Some(Budget::new(lanes.into()));
-        queue
+        Self::new(lanes, seed, Pace::Frames(Budget::new(lanes.into())))
     }
 
     /// A queue whose tasks start as soon as its limits allow. It has none at first.
     pub fn pooled(lanes: LaneId, seed: u64, grace: Millis) -> Self {
+        Self::new(lanes, seed, Pace::Free(Free::new(grace)))
+    }
+
+    fn new(lanes: LaneId, seed: u64, pace: Pace) -> Self {
+        // Without a budget, a generator between steps holds a slot, so it must not wait for one.
+        let yields_in_line = matches!(pace, Pace::Frames(_));
         Self {
-            tasks: Tasks::default(),
-            lanes: vec![Lane::default(); lanes.into()],
-            in_line: 0,
-            top: 0,
-            yielded: Heap::default(),
-            positions: Positions::default(),
+            backlog: Tracked::new(Backlog::new(lanes.into(), yields_in_line)),
+            gates: Tracked::new(Gates::default()),
+            pace,
             timers: Timers::default(),
-            enrolled: 0,
             rng: Rng::with_seed(seed),
-            budget: None,
-            slots: Slots::UNLIMITED,
-            groups: Groups::UNLIMITED,
-            rates: Rates::default(),
-            workers: None,
-            grace: Some(grace),
             paused: false,
-            has_gates: false,
             has_timeouts: false,
-            stalled: false,
-            stalled_until: NEVER,
-            stint_start: NEVER,
-            breath_until: -NEVER,
+            refusal: None,
         }
     }
 
     /// The budget of a framed queue.
+    #[inline(always)]
     pub fn budget(&mut self) -> Option<&mut Budget> {
-        self.budget.as_mut()
+        match &mut self.pace {
+            Pace::Frames(budget) => Some(budget),
+            Pace::Free(_) => None,
+        }
+    }
+
+    /// Adds a gate, and charges it for the tasks that are under way.
+    pub fn install(&mut self, mut gate: Box<dyn Gate>) {
+        let backlog = &*self.backlog;
+        for id in (0..backlog.peak()).filter(|&id| backlog.state(id).has_started()) {
+            gate.charge(Task { id, backlog }, 0.0);
+        }
+        self.gates.install(gate);
+    }
+
+    /// A gate, to be changed. It is installed on first use.
+    pub fn gate<G: Gate + Default>(&mut self) -> &mut G {
+        if self.gates.get::<G>().is_none() {
+            self.install(Box::<G>::default());
+        }
+        self.gates.get_mut().unwrap_or_else(|| unreachable!())
+    }
+
+    /// Whether it has any gate but its slots.
+    #[inline(always)]
+    pub fn has_gates(&self) -> bool {
+        !self.gates.installed.is_empty()
+    }
+
+    /// Limits the tasks under way. Those already over a lower limit run on.
+    pub fn set_concurrency(&mut self, limit: u32) {
+        self.gates.slots.limit = limit;
+    }
+
+    /// The limit on tasks under way, if there is one.
+    pub fn concurrency(&self) -> Option<u32> {
+        Some(self.gates.slots.limit).filter(|&limit| limit != u32::MAX)
     }
 
     /// Stops or restarts the starting of tasks and steps. Deadlines go on passing.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
-        self.stalled = false;
     }
 
-    /// Whether nothing waits, runs or lingers.
+    /// Whether nothing waits, runs or is stopping.
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.tasks.is_empty()
-    }
-
-    /// Gives back the memory that an empty queue keeps for its next burst of tasks.
-    pub fn release_memory(&mut self) {
-        if self.is_empty() {
-            self.tasks = Tasks::default();
-            self.lanes.fill(Lane::default());
-            self.positions = Positions::default();
-            self.timers = Timers::default();
-        }
+        self.backlog.is_empty()
     }
 
     /// Whether any task needs only a turn.
+    #[inline(always)]
     pub fn has_line(&self) -> bool {
-        self.in_line > 0
+        self.backlog.in_line() > 0
+    }
+
+    /// What kept the head of the line from starting at the last poll, if it had a slot.
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.refusal
+    }
+
+    /// Whether the number of a partition still stands for any task.
+    pub fn uses_partition(&self, partition: GroupId) -> bool {
+        self.backlog.has_members(partition)
     }
 
     /// How many tasks of the lane have not started.
     pub fn waiting(&self, lane: LaneId) -> u32 {
-        self.lanes[usize::from(lane)].waiting
+        self.backlog.lanes()[usize::from(lane)].waiting
     }
 
     /// How many tasks of the lane have started, and are neither finished nor abandoned.
     pub fn running(&self, lane: LaneId) -> u32 {
-        self.lanes[usize::from(lane)].running
+        self.backlog.lanes()[usize::from(lane)].running
     }
 
     /// Some waiting or running task of the lane. Abandon each in turn to terminate it.
     pub fn any_in(&self, lane: LaneId) -> Option<TaskId> {
-        self.lanes[usize::from(lane)].any()
+        self.backlog.lanes()[usize::from(lane)].any()
     }
 }

@@ -1,5 +1,5 @@
 import { isObject } from '../support/is-object.js';
-import { priorities } from '../queue/priorities.js';
+import { aPriorityList } from '../core/priorities.js';
 import type { TaskPriority } from '../task/names.js';
 import * as is from '../support/validate.js';
 import { WORKER_POOL_RULES, type WorkerPoolOptions } from '../workers/host/options.js';
@@ -62,7 +62,7 @@ const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
 /** @internal */
 export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
   processLimitTime: (value, name) => (value === 'auto' ? value : budget(value, name)),
-  priorities,
+  priorities: aPriorityList,
   maxWait: is.nonNegative,
   frames: is.satisfying(
     '"manual", or have requestAnimationFrame and cancelAnimationFrame',

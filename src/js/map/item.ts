@@ -5,8 +5,8 @@ import { Task } from '../task/task.js';
 
 /** What an item reports to. */
 export interface ItemOwner<I> {
-  _itemStarted(): void;
-  _itemSettled(item: Item<I>): boolean;
+  _onItemStarted(): void;
+  _onItemSettled(item: Item<I>): boolean;
 }
 
 /** The item behind each iterator result whose value has to be discarded if it is never used. */
@@ -15,6 +15,8 @@ export const origins = new WeakMap<object, Task>();
 /** The task for one item of a `map`. */
 export class Item<I> extends Task {
   _started = false;
+  /** What the window knows it by. */
+  _key = 0;
   /** The item of an earlier map that made the input, until the action has received it. */
   _origin: Task | undefined = undefined;
 
@@ -25,8 +27,6 @@ export class Item<I> extends Task {
     readonly _input: I,
     /** Its place in the source. */
     readonly _index: number,
-    /** Its place in the window. */
-    readonly _seat: number,
   ) {
     // Only a worker task may be made with a handler's name.
     super('worker', action as () => unknown);
@@ -40,7 +40,7 @@ export class Item<I> extends Task {
     } finally {
       if (!this._started) {
         this._started = true;
-        this._owner._itemStarted();
+        this._owner._onItemStarted();
       }
     }
   }
@@ -52,10 +52,10 @@ export class Item<I> extends Task {
 
   override _onSettled(): boolean {
     if (this._origin) discardResult(this._origin);
-    return this._owner._itemSettled(this);
+    return this._owner._onItemSettled(this);
   }
 }
 
 export function discardResult(item: Task | undefined): void {
-  if (item?._state === State.Done) guard(item._extras?._terms?.discard, item._value);
+  if (item?._state === State.Done) guard(item._lazy?._options?.discard, item._value);
 }

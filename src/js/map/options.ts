@@ -1,4 +1,5 @@
-import { TASK_RULES, type TaskOptions, type Terms } from '../task/options.js';
+import { TASK_RULES, type TaskOptions } from '../task/options.js';
+import type { CheckedOptions } from '../task/record.js';
 import * as is from '../support/validate.js';
 
 /**
@@ -42,13 +43,15 @@ export interface MapOptions<I> extends TaskOptions {
 }
 
 /** @internal */
-export type MapTerms<I> = Terms & Omit<MapOptions<I>, keyof TaskOptions>;
+export type CheckedMapOptions<I> = CheckedOptions & Omit<MapOptions<I>, keyof TaskOptions>;
 
 /** @internal */
-export const MAP_RULES: is.Rules<MapOptions<never>> = {
-  ordered: is.boolean,
-  buffer: is.count,
-  each: is.callable,
-  onProgress: is.callable,
-  ...TASK_RULES,
-};
+export const MAP_RULES: is.Rules<MapOptions<never>> = is.merged(
+  {
+    ordered: is.boolean,
+    buffer: is.count,
+    each: is.callable,
+    onProgress: is.callable,
+  },
+  TASK_RULES,
+);

@@ -1,4 +1,6 @@
-import type { Engine } from '../engine/generated/engine.js';
+import type { Handle } from '../engine/create.js';
+import { Field } from '../engine/generated/constants.js';
+import * as engine from '../engine/generated/engine.js';
 
 /** Gives each partition name a number for the engine, and reuses those of partitions that are empty. */
 export class Partitions {
@@ -8,25 +10,26 @@ export class Partitions {
   private _sweepAt = 0;
 
   constructor(
-    private readonly _engine: Engine,
+    private readonly _handle: Handle,
     concurrency: number,
   ) {
-    _engine.set_partition_concurrency(concurrency);
+    engine.set_partition_concurrency(_handle, concurrency);
   }
 
-  _numberOf(name: string): number {
+  /** Gives the task that is being enrolled that partition. */
+  _draft(name: string): void {
     let number = this._numbers.get(name);
     if (number === undefined) {
       if (this._numbers.size >= this._sweepAt) this._sweep();
       number = this._free.pop() ?? this._numbers.size;
       this._numbers.set(name, number);
     }
-    return number;
+    engine.draft_field(this._handle, Field.Group, number);
   }
 
   private _sweep(): void {
     for (const [name, number] of this._numbers) {
-      if (this._engine.uses_partition(number)) continue;
+      if (engine.uses_partition(this._handle, number)) continue;
       this._numbers.delete(name);
       this._free.push(number);
     }

@@ -1,8 +1,10 @@
-import type { BaseQueue } from '../queue/base-queue.js';
+import type { Core } from '../core/core.js';
+import * as engine from '../engine/generated/engine.js';
 import { report } from '../support/report.js';
+import * as is from '../support/validate.js';
 
 /** Each slot is a lock request, and browsers handle thousands of those slowly. */
-export const MAX_SHARED_SLOTS = 1024;
+const MAX_SHARED_SLOTS = 1024;
 
 /**
  * Leases slots for the engine from the Web Locks API: slot n of a name is one lock. The browser
@@ -13,26 +15,32 @@ export class SharedSlots {
   private readonly _requested = new Map<number, AbortController>();
   /** What gives up each slot that is held. Which task uses which does not matter. */
   private readonly _held = new Map<number, () => void>();
+  private _slots = 0;
 
   constructor(
-    private readonly _queue: BaseQueue,
+    private readonly _core: Core,
     private readonly _name: string,
   ) {
     if (!globalThis.navigator?.locks) {
       throw new TypeError('shared needs the Web Locks API, which only secure (https) pages have');
     }
-    _queue._engine.share_slots();
+    engine.share_slots(_core._handle);
   }
 
-  _reconcile(concurrency: number): void {
-    const engine = this._queue._engine;
-    let spent = engine.take_spent_leases();
+  /** Throws if there cannot be that many. */
+  _resize(concurrency: number): void {
+    this._slots = is.countUpTo(MAX_SHARED_SLOTS)(concurrency, 'concurrency');
+  }
+
+  _reconcile(): void {
+    const handle = this._core._handle;
+    let spent = engine.take_spent_leases(handle);
     for (const [slot, release] of this._held) {
       if (spent-- === 0) break;
       this._held.delete(slot);
       release();
     }
-    const wanted = engine.wants_lease() ? concurrency : 0;
+    const wanted = engine.wants_lease(handle) ? this._slots : 0;
     for (const [slot, request] of this._requested) {
       if (slot < wanted) continue;
       this._requested.delete(slot);
@@ -52,8 +60,8 @@ export class SharedSlots {
       if (signal.aborted) return release();
       this._requested.delete(slot);
       this._held.set(slot, release);
-      this._queue._engine.add_lease();
-      this._queue._work();
+      engine.add_lease(this._core._handle);
+      this._core._loop._work();
     };
     navigator.locks
       .request(`framelane:${slot}:${this._name}`, { signal }, () => new Promise<void>(hold))
@@ -61,7 +69,7 @@ export class SharedSlots {
         if (signal.aborted) return;
         // Locks are denied to this page, so its tasks could only wait for ever.
         report(error);
-        this._queue.terminateAll();
+        this._core._terminate();
       });
   }
 }

@@ -1,4 +1,4 @@
-import { report } from './report.js';
+import { guard } from './report.js';
 import { callable, oneOf } from './validate.js';
 
 /**
@@ -22,40 +22,36 @@ export interface Emitter<Events extends Record<string, unknown[]>> {
 
 type Listener = (...args: never) => void;
 
-/** @internal The listeners of one emitter. */
+/** @internal The listeners of one emitter. Adding, removing and calling one each take O(1). */
 export class Listeners {
-  /** It is replaced and never changed, so a listener may add or remove others. */
-  private _entries: { _event: string; _listener: Listener; _once: boolean }[] = [];
+  /** Each listener's number in the order of adding, negated if it is to be called once. */
+  private readonly _byEvent: Record<string, Map<Listener, number> | undefined> = {};
+  private _added = 0;
 
   constructor(private readonly _events: string[]) {}
 
   _add(event: string, listener: Listener, once: boolean): void {
     callable(listener, 'listener');
     this._remove(event, listener);
-    this._entries = this._entries.concat({ _event: event, _listener: listener, _once: once });
+    const number = ++this._added;
+    (this._byEvent[event] ??= new Map()).set(listener, once ? -number : number);
   }
 
   _remove(event: string, listener: Listener): void {
     if (!this._events.includes(event)) oneOf(...this._events)(event, 'event');
-    this._entries = this._entries.filter(
-      (entry) => entry._event !== event || entry._listener !== listener,
-    );
+    this._byEvent[event]?.delete(listener);
   }
 
-  /** Returns whether anyone was listening. */
+  /** Returns whether anyone was listening. Listeners that are added meanwhile are not called. */
   _emit(event: string, ...args: unknown[]): boolean {
-    let heard = false;
-    for (const entry of this._entries) {
-      const listener = entry._listener;
-      if (entry._event !== event || (entry._once && !this._entries.includes(entry))) continue;
-      heard = true;
-      if (entry._once) this._remove(event, listener);
-      try {
-        listener(...(args as never));
-      } catch (error) {
-        report(error);
-      }
+    const listeners = this._byEvent[event];
+    if (!listeners?.size) return false;
+    const last = this._added;
+    for (const [listener, number] of listeners) {
+      if (Math.abs(number) > last) break;
+      if (number < 0) listeners.delete(listener);
+      guard(listener, ...(args as never));
     }
-    return heard;
+    return true;
   }
 }

@@ -17,6 +17,7 @@ export function invalid(name: string, expected: string, value: unknown, Kind = T
   return new Kind(`${name} must be ${expected}, not ${show(value)}`);
 }
 
+/* @__NO_SIDE_EFFECTS__ */
 export function satisfying<T>(expected: string, test: (value: unknown) => unknown): Rule<T> {
   return (value, name) => {
     if (!test(value)) throw invalid(name, expected, value);
@@ -24,6 +25,7 @@ export function satisfying<T>(expected: string, test: (value: unknown) => unknow
   };
 }
 
+/* @__NO_SIDE_EFFECTS__ */
 export function numeric(expected: string, test: (value: number) => boolean): Rule<number> {
   return (value, name) => {
     if (typeof value !== 'number') throw invalid(name, expected, value);
@@ -32,12 +34,14 @@ export function numeric(expected: string, test: (value: number) => boolean): Rul
   };
 }
 
+/* @__NO_SIDE_EFFECTS__ */
 export function oneOf(...choices: string[]): Rule<string> {
   return satisfying(`one of ${choices.map(show).join(', ')}`, (value) =>
     choices.includes(value as string),
   );
 }
 
+/* @__NO_SIDE_EFFECTS__ */
 export function countUpTo(most: number): Rule<number> {
   return numeric(
     `a whole number from 1 to ${most}`,
@@ -57,6 +61,12 @@ export const key = satisfying<string | number>(
   'a string or a number',
   (value) => typeof value === 'string' || (typeof value === 'number' && !Number.isNaN(value)),
 );
+
+/** Both sets of rules. Unlike a spread, this lets a bundler drop them if they go unused. */
+/* @__NO_SIDE_EFFECTS__ */
+export function merged<A, B>(first: A, second: B): A & B {
+  return { ...first, ...second };
+}
 
 /**
  * Checks options against their rules, and refuses names that have none.

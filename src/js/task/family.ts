@@ -1,51 +1,55 @@
 /** Changes of priority and rank, which pass from a task to its descendants. */
 
 import type { TaskPriority } from './names.js';
-import type { Terms } from './options.js';
-import type { Task } from './task.js';
+import type { TaskRecord } from './record.js';
 
-export function setPriority(task: Task, priority: TaskPriority): void {
-  task._queue?._checkMove(priority);
+export function setPriority(task: TaskRecord, priority: TaskPriority): void {
+  task._queue?._priorities._checkMove(priority);
   for (const member of family(task, 'priority')) {
-    const queue = member._queue;
     if (member === task || member._inherits(priority)) {
       member._priority = priority;
-      queue?._engine.set_lane(member._id, queue._laneOf(priority));
+      member._queue?._move(member, priority);
     }
   }
   reconcile(task, 'priority');
 }
 
-export function setRank(task: Task, rank: number): void {
+export function setRank(task: TaskRecord, rank: number): void {
   applyRank(task, rank);
   task._queue?._reconcile();
 }
 
 /** Leaves the task's own queue to be reconciled, which a caller with many tasks does once. */
-export function applyRank(task: Task, rank: number): void {
-  if (!task._extras?._children?.size) return rankOne(task, rank);
+export function applyRank(task: TaskRecord, rank: number): void {
+  if (rankAlone(task, rank)) return;
   for (const member of family(task, 'rank')) rankOne(member, rank);
   reconcile(task, 'rank');
 }
 
-function rankOne(task: Task, rank: number): void {
-  const extras = task._extend();
-  if (extras._rank === rank) return;
-  extras._rank = rank;
-  task._queue?._engine.set_rank(task._id, rank);
+/** Ranks a task unless it has children, and says whether it did. No listener is called. */
+export function rankAlone(task: TaskRecord, rank: number): boolean {
+  if (task._lazy?._children?.size) return false;
+  rankOne(task, rank);
+  return true;
+}
+
+function rankOne(task: TaskRecord, rank: number): void {
+  if (task.rank === rank) return;
+  task._lazyState()._rank = rank;
+  task._queue?._rerank(task, rank);
 }
 
 /** A new head of the line may pass a gate that the old one did not. */
-function reconcile(task: Task, trait: keyof Terms): void {
+function reconcile(task: TaskRecord, trait: 'priority' | 'rank'): void {
   for (const member of family(task, trait)) member._queue?._reconcile();
 }
 
 /** The task, and those of its descendants that were not given a `trait` of their own. */
-function family(task: Task, trait: keyof Terms): Task[] {
+function family(task: TaskRecord, trait: 'priority' | 'rank'): TaskRecord[] {
   const members = [task];
   for (const member of members) {
-    for (const child of member._extras?._children ?? []) {
-      if (!child._isSettled() && child._extras?._terms?.[trait] === undefined) members.push(child);
+    for (const child of member._lazy?._children ?? []) {
+      if (!child._isSettled() && child._lazy?._options?.[trait] === undefined) members.push(child);
     }
   }
   return members;

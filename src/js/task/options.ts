@@ -1,6 +1,7 @@
 import { isObject } from '../support/is-object.js';
 import * as is from '../support/validate.js';
-import type { TaskPriority } from './names.js';
+import type { OwnOptions, RetryOptions } from './own-options.js';
+import type { CheckedOptions } from './record.js';
 import { Task } from './task.js';
 
 /**
@@ -14,66 +15,9 @@ import { Task } from './task.js';
  * await new Pool().run(async () => 'loaded', options);
  * ```
  */
-export interface TaskOptions {
-  /** Default: the parent's; else the task's own, which for `run` and `map` is `'normal'`. */
-  priority?: TaskPriority;
-  /** Order within a priority: lower first, ties in order of enrolment. Default: the parent's, or 0. */
-  rank?: number;
-  /** Shown in errors, overrun reports and traces. */
-  name?: string;
-  /** Cancels the task when it aborts. One signal may serve any number of tasks. */
-  signal?: AbortSignal;
+export interface TaskOptions extends OwnOptions {
   /** The task follows its parent's priority, rank and cancellation, in whatever queue each is. */
   parent?: Task;
-  /** The task does not start sooner than this after it is enrolled. */
-  delay?: number;
-  /** Per attempt, from its start. Rejects with a `TimeoutError` `DOMException`. */
-  timeout?: number;
-  /** `retry: 3` means `{ attempts: 3 }`. */
-  retry?: number | RetryOptions;
-  /** What the task takes from each weighted rate, at most 1e12. Default 1. */
-  weight?: number;
-  /** Counts against `partitionConcurrency`: a host name, say. */
-  partition?: string;
-  /** Receives a result that arrives after cancellation or timeout, to free it. */
-  discard?: (result: unknown) => void;
-  /** Worker tasks: moved, not copied. Refused together with `retry`. */
-  transfer?: Transferable[];
-  /** Worker tasks: equal keys run in the same worker. */
-  affinity?: string | number;
-}
-
-/**
- * How a task is tried again after it fails or times out.
- *
- * @example
- * ```ts
- * import { Pool, type RetryOptions } from 'framelane';
- *
- * const retry: RetryOptions = { attempts: 5, minDelay: 10, when: (error) => error === 'busy' };
- * await new Pool({ retry }).run((task) => (task.attempt < 3 ? Promise.reject('busy') : 'served'));
- * ```
- */
-export interface RetryOptions {
-  /** Tries in all, the first included. */
-  attempts: number;
-  /** The first back-off, before jitter. Default 100. */
-  minDelay?: number;
-  /** Caps the back-off, jitter included. Default: 30,000, or `minDelay` if that is more. */
-  maxDelay?: number;
-  /** How much longer each back-off is than the last. Default 2. */
-  factor?: number;
-  /** Default `'full'`: anywhere from 0 to the back-off. */
-  jitter?: 'full' | 'equal' | 'decorrelated' | 'none';
-  /** false: give up. A number: wait that long instead (Retry-After). */
-  when?: (error: unknown, attempt: number) => boolean | number;
-}
-
-/** @internal Options that have been checked. Many tasks may share them, so they never change. */
-export interface Terms extends Readonly<TaskOptions> {
-  readonly retry?: RetryOptions;
-  /** Set by `yield()` alone. */
-  readonly continuation?: boolean;
 }
 
 const RETRY_RULES: is.Rules<RetryOptions> = {
@@ -88,23 +32,28 @@ const RETRY_RULES: is.Rules<RetryOptions> = {
 /** @internal */
 export const aTask = is.satisfying<Task>('a Task', (value) => value instanceof Task);
 
+/** @internal Not by `instanceof`: a signal may come from another frame. */
+export const aSignal = is.satisfying(
+  'an AbortSignal',
+  (value) => isObject(value) && 'aborted' in value && 'addEventListener' in value,
+);
+
+/** @internal */
+export const aRetry: is.Rule<RetryOptions> = (value, name) =>
+  isObject(value)
+    ? is.checked(value, RETRY_RULES, ['attempts'], `${name}.`)
+    : { attempts: is.count(value, name) };
+
 /** @internal */
 export const TASK_RULES: is.Rules<TaskOptions> = {
   priority: is.string,
   rank: is.anyNumber,
   name: is.string,
-  // Not `instanceof`: a signal may come from another frame.
-  signal: is.satisfying(
-    'an AbortSignal',
-    (value) => isObject(value) && 'aborted' in value && 'addEventListener' in value,
-  ),
+  signal: aSignal,
   parent: aTask,
   delay: is.finite,
   timeout: is.positive,
-  retry: (value, name) =>
-    isObject(value)
-      ? is.checked(value, RETRY_RULES, ['attempts'], `${name}.`)
-      : { attempts: is.count(value, name) },
+  retry: aRetry,
   // Rates keep a running sum, in which a larger weight would swallow the small ones.
   weight: is.numeric('from 0 to 1e12', (weight) => weight >= 0 && weight <= 1e12),
   partition: is.string,
@@ -114,6 +63,6 @@ export const TASK_RULES: is.Rules<TaskOptions> = {
 };
 
 /** @internal */
-export function toTerms(options: TaskOptions | undefined): Terms | undefined {
-  return options === undefined ? undefined : (is.checked(options, TASK_RULES) as Terms);
+export function checkOptions(options: TaskOptions | undefined): CheckedOptions | undefined {
+  return options === undefined ? undefined : (is.checked(options, TASK_RULES) as CheckedOptions);
 }

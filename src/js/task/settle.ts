@@ -1,69 +1,57 @@
-/** A task settles in two moves: `fix` runs none of the application's code, and `announce` does. */
+/** A task settles in two moves: `setOutcome` runs none of the application's code, and `announce` does. */
 
-import type { Listeners } from '../support/listeners.js';
 import { report } from '../support/report.js';
-import type { Extras } from './extras.js';
-import { unlink } from './links.js';
+import type { CheckedOptions, Deferred, LazyState, TaskRecord } from './record.js';
+import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
-import type { Task } from './task.js';
 
-export function fix(task: Task, state: State, value: unknown): void {
+export function setOutcome(task: TaskRecord, state: State, value: unknown): void {
   task._state = state;
   task._value = value;
   task._action = undefined;
 }
 
-/** Tells everyone who is waiting on a task that has been fixed. */
-export function announce(task: Task): void {
-  const queue = task._queue;
-  const extras = task._extras;
+/** Tells everyone who is waiting on a task that has its outcome. */
+export function announce(task: TaskRecord): void {
+  const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
   task._queue = undefined;
-  let observed = false;
-  if (extras) observed = tellTask(task, extras);
+  const listeners = lazy?._listeners;
+  if (lazy) letGo(task, lazy);
+  if (deferred) settlePromise(task, deferred);
+  let observed = listeners?._emit(STATUSES[task._state], task._value) || !!deferred;
   if (task._onSettled?.()) observed = true;
-  if (queue?._listeners && tellQueue(task, queue._listeners, queue._processEvent)) observed = true;
-  if (extras?._forwarder?._onSettled(task)) observed = true;
+  if (queue?._onSettled(task)) observed = true;
+  if (lazy?._sender?._onSettled(task)) observed = true;
   if (task._state === State.Failed && !observed) report(task._value);
 }
 
-/** Returns whether a failure was observed. */
-export function tellQueue(
-  task: Task,
-  listeners: Listeners | undefined,
-  processed: string,
-): boolean {
-  const observed =
-    task._state === State.Failed && listeners?._emit('task:error', task._value, task);
-  listeners?._emit(task._state === State.Aborted ? 'task:cancel' : processed, task);
-  return !!observed;
-}
-
-/** Settles the promise of a settled task. */
-export function deliver(task: Task, extras: Extras): void {
-  if (task._state === State.Done) {
-    extras._resolve?.(task._value);
-  } else {
-    if (task._state === State.Aborted) extras._promise?.catch(ignore);
-    extras._reject?.(task._outcome());
-  }
-  extras._resolve = extras._reject = undefined;
+export function settlePromise(task: TaskRecord, deferred: Deferred): void {
+  if (task._state === State.Done) return deferred._resolve(task._value);
+  if (task._state === State.Aborted) deferred._promise.then(undefined, ignore);
+  deferred._reject(task._outcome());
 }
 
 /** Tells work that has been given up to stop. */
-export function interrupt(extras: Extras, reason: unknown): void {
-  const abandoned = extras._abandoned;
-  extras._abandoned = undefined;
-  extras._controller?.abort(reason);
+export function interrupt(lazy: LazyState, reason: unknown): void {
+  const abandoned = lazy._abandoned;
+  lazy._abandoned = undefined;
+  lazy._controller?.abort(reason);
   abandoned?._stop();
 }
 
-function tellTask(task: Task, extras: Extras): boolean {
-  const { _listeners: listeners, _promise: promise } = extras;
-  extras._listeners = undefined;
-  if (extras._terms) unlink(task, extras, extras._terms);
-  if (task._state === State.Aborted) interrupt(extras, task._value);
-  if (promise) deliver(task, extras);
-  return listeners?._emit(STATUSES[task._state], task._value) || !!promise;
+/** Drops what a settled task has no more use for. */
+function letGo(task: TaskRecord, lazy: LazyState): void {
+  lazy._listeners = undefined;
+  if (lazy._options) lazy._options = unlink(task, lazy._options);
+  if (task._state === State.Aborted) interrupt(lazy, task._value);
+}
+
+/** Returns the options that still matter. */
+function unlink(task: TaskRecord, options: CheckedOptions): CheckedOptions | undefined {
+  const { signal, parent, name, discard } = options;
+  parent?._lazy?._children?.delete(task);
+  if (signal) unfollow(signal, task);
+  return (name ?? discard) ? { name, discard } : undefined;
 }
 
 function ignore(): void {}

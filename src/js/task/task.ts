@@ -1,14 +1,12 @@
 import { type Emitter, Listeners } from '../support/listeners.js';
-import { NONE } from '../engine/generated/constants.js';
-import type { Dispatcher } from '../queue/dispatcher.js';
 import * as is from '../support/validate.js';
 import { cancel } from './cancel.js';
-import { Extras } from './extras.js';
+import { Deferred, LazyState, NO_ID, type TaskQueue } from './record.js';
 import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
 import { abortError } from './reasons.js';
-import { deliver } from './settle.js';
+import { settlePromise } from './settle.js';
 import { Call, CALL_BITS, State, STATE_BITS, STATUSES } from './state.js';
 
 /**
@@ -55,9 +53,10 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal The arguments, as `Call` says; once settled, the result, error or reason. */
   _value: unknown;
   /** @internal A `State` and a `Call`. */ _flags: number;
-  /** @internal */ _queue: Dispatcher | undefined;
+  /** @internal */ _queue: TaskQueue | undefined;
   /** @internal The engine's name for the current attempt. */ _id: number;
-  /** @internal */ _extras: Extras | undefined;
+  /** @internal */ _deferred: Deferred | undefined;
+  /** @internal */ _lazy: LazyState | undefined;
 
   constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
     if (typeof priority !== 'string') is.string(priority, 'priority');
@@ -70,14 +69,15 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     this._value = args.length > 1 ? args : args[0];
     this._flags = args.length > 1 ? Call.Spread : args.length ? Call.Single : Call.Bare;
     this._queue = undefined;
-    this._id = NONE;
-    this._extras = undefined;
+    this._id = NO_ID;
+    this._deferred = undefined;
+    this._lazy = undefined;
   }
 
   /** A random identifier, for logs and maps. */
   get uuid(): string {
     // `crypto.randomUUID` exists only in secure contexts.
-    return (this._extend()._uuid ??= 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(
+    return (this._lazyState()._uuid ??= 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(
       /[xy]/g,
       (digit) =>
         Math.floor(digit === 'x' ? Math.random() * 16 : 8 + Math.random() * 4).toString(16),
@@ -86,7 +86,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** The `name` option that the task was enrolled with. */
   get name(): string | undefined {
-    return this._extras?._terms?.name;
+    return this._lazy?._options?.name;
   }
 
   /** Where the task is in its life. */
@@ -106,7 +106,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** Order within the priority, lower first. May be changed when `priority` may. */
   get rank(): number {
-    return this._extras?._rank ?? 0;
+    return this._lazy?._rank ?? 0;
   }
 
   set rank(rank: number) {
@@ -116,25 +116,21 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** 1 on the first try. */
   get attempt(): number {
-    return this._extras?._attempt ?? 1;
+    return this._lazy?._attempt ?? 1;
   }
 
   /** Rejects at once on cancel, with the reason (default: an `AbortError` `DOMException`). */
   get promise(): Promise<T> {
-    const extras = this._extend();
-    if (!extras._promise) {
-      extras._promise = new Promise((resolve, reject) => {
-        extras._resolve = resolve;
-        extras._reject = reject;
-      });
-      if (this._isSettled()) deliver(this, extras);
+    if (!this._deferred) {
+      this._deferred = new Deferred();
+      if (this._isSettled()) settlePromise(this, this._deferred);
     }
-    return extras._promise as Promise<T>;
+    return this._deferred._promise as Promise<T>;
   }
 
   /** Aborts when the current attempt is cancelled or times out. */
   get signal(): AbortSignal {
-    const controller = (this._extend()._controller ??= new AbortController());
+    const controller = (this._lazyState()._controller ??= new AbortController());
     if (this._state === State.Aborted) controller.abort(this._outcome());
     return controller.signal;
   }
@@ -184,11 +180,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   }
 
   /** @internal */
-  _extend(): Extras {
-    return (this._extras ??= new Extras());
+  _lazyState(): LazyState {
+    return (this._lazy ??= new LazyState());
   }
 
-  /** @internal The result, error or reason. A default reason is slow to make, so it waits for this. */
+  /** @internal A default reason is slow to make, so it waits for this. */
   _outcome(): unknown {
     if (this._state === State.Aborted && this._value === undefined) this._value = abortError();
     return this._value;
@@ -197,11 +193,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal Marks the start of an attempt. */
   _begin(): void {
     this._state = State.Running;
-    const extras = this._extras;
-    if (extras?._retrying) {
-      extras._retrying = false;
-      extras._attempt++;
-      if (extras._controller?.signal.aborted) extras._controller = undefined;
+    const lazy = this._lazy;
+    if (lazy?._retrying) {
+      lazy._retrying = false;
+      lazy._attempt++;
+      if (lazy._controller?.signal.aborted) lazy._controller = undefined;
     }
   }
 
@@ -221,21 +217,21 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     return call === Call.Single ? [this._value] : [];
   }
 
-  /** @internal Whether the task follows its parent to that priority. */
+  /** @internal */
   _inherits(priority: TaskPriority): boolean {
-    return this._queue?._canInherit(priority) ?? true;
+    return this._queue?._priorities._canInherit(priority) ?? true;
   }
 
-  /** @internal For tasks that belong to something. Returns whether that observes a failure. */
+  /** @internal */
   _onSettled?(): boolean;
 
   /** @internal */
   private _listen(): Listeners {
-    return (this._extend()._listeners ??= new Listeners(EVENTS));
+    return (this._lazyState()._listeners ??= new Listeners(EVENTS));
   }
 
   /** @internal */
   private _isMovable(): boolean {
-    return this._state === State.Waiting || (!this._isSettled() && !!this._extras?._children);
+    return this._state === State.Waiting || (!this._isSettled() && !!this._lazy?._children);
   }
 }

@@ -1,5 +1,5 @@
 import { MAX_WORKERS } from '../../engine/generated/constants.js';
-import { SLOT_RULES, type SlotOptions } from '../../queue/slot-options.js';
+import { SLOT_RULES, type SlotOptions } from '../../core/slot-options.js';
 import * as is from '../../support/validate.js';
 
 /**
@@ -26,9 +26,11 @@ export interface WorkerPoolOptions extends SlotOptions {
 }
 
 /** @internal */
-export const WORKER_POOL_RULES: is.Rules<WorkerPoolOptions> = {
-  create: is.callable,
-  size: is.countUpTo(MAX_WORKERS),
-  startTimeout: is.positive,
-  ...SLOT_RULES,
-};
+export const WORKER_POOL_RULES: is.Rules<WorkerPoolOptions> = is.merged(
+  {
+    create: is.callable,
+    size: is.countUpTo(MAX_WORKERS),
+    startTimeout: is.positive,
+  },
+  SLOT_RULES,
+);

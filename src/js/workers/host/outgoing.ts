@@ -2,10 +2,10 @@
 
 import { cloneError } from '../errors.js';
 import { type Handler, Kind, TAG, type ToWorker } from '../protocol.js';
-import type { RemoteAttempt } from './remote-attempt.js';
+import type { Call } from './call.js';
 
 /** Also tells each call its position. */
-export function encode(calls: RemoteAttempt[]): ToWorker {
+export function encode(calls: Call[]): ToWorker {
   const encoded: unknown[] = [];
   let last: Handler | undefined;
   let position = 0;
@@ -19,8 +19,8 @@ export function encode(calls: RemoteAttempt[]): ToWorker {
 }
 
 /** The calls whose own arguments cannot be cloned, or else all, each with its error. */
-export function blame(calls: RemoteAttempt[], cause: unknown): Map<RemoteAttempt, Error> {
-  const failures = new Map<RemoteAttempt, Error>();
+export function findUnsendable(calls: Call[], cause: unknown): Map<Call, Error> {
+  const failures = new Map<Call, Error>();
   // A call that is alone may have a transfer list, without which its arguments would fail too.
   for (const call of calls.length > 1 ? calls : []) {
     try {
@@ -33,7 +33,7 @@ export function blame(calls: RemoteAttempt[], cause: unknown): Map<RemoteAttempt
   return failures;
 }
 
-function unsendable({ _handler: handler }: RemoteAttempt, cause: unknown): Error {
+function unsendable({ _handler: handler }: Call, cause: unknown): Error {
   const callee = typeof handler === 'string' ? `"${handler}"` : 'the function';
   const problem = 'could not be cloned or transferred to the worker; a buffer may be detached';
   return cloneError(`the arguments of ${callee} ${problem}`, cause);

@@ -1,7 +1,7 @@
 import { report } from '../../support/report.js';
 import { unpack } from '../errors.js';
 import type { Entry } from '../protocol.js';
-import type { RemoteAttempt } from './remote-attempt.js';
+import type { Call } from './call.js';
 
 /** The calls that a worker has been sent. Word of one may come twice, and counts once. */
 export class SentBatch {
@@ -10,7 +10,7 @@ export class SentBatch {
   _started = 0;
 
   /** A call leaves its position when it is accounted for. */
-  constructor(readonly _calls: (RemoteAttempt | undefined)[]) {}
+  constructor(readonly _calls: (Call | undefined)[]) {}
 
   _settle(position: number, failed: unknown, value: unknown): void {
     const call = this._calls[position];
@@ -29,7 +29,7 @@ export class SentBatch {
   }
 
   /** Takes out the calls from `position` on. The journal has nothing more to say then. */
-  _takeFrom(position: number): RemoteAttempt[] {
+  _takeFrom(position: number): Call[] {
     this._closeJournal();
     return this._calls.splice(position).filter((call) => !!call);
   }

@@ -1,0 +1,70 @@
+//! The pace and the gates of an engine. Counts cross as floats, so `Infinity` can mean no limit.
+
+use wasm_bindgen::prelude::*;
+
+use super::engine::{Handle, engine, queue};
+use framelane::engine::gate::leases::Leases;
+use framelane::engine::gate::partitions::Partitions;
+use framelane::engine::gate::rates::{Rate, Rates};
+use framelane::engine::{GroupId, Limit, Millis};
+
+#[wasm_bindgen]
+pub fn set_paused(handle: Handle, paused: bool) {
+    queue(handle).set_paused(paused);
+}
+
+/// No `limit` means what the frame has to spare.
+#[wasm_bindgen]
+pub fn set_budget(handle: Handle, limit: Option<Millis>, max_wait: Millis, hidden_pauses: bool) {
+    engine(handle).driver.pauses_when_hidden.set(hidden_pauses);
+    if let Some(budget) = queue(handle).budget() {
+        budget.limit = limit.map_or(Limit::Auto, Limit::Fixed);
+        budget.max_wait = max_wait;
+    }
+}
+
+#[wasm_bindgen]
+pub fn set_concurrency(handle: Handle, limit: f64) {
+    queue(handle).set_concurrency(limit as u32);
+}
+
+#[wasm_bindgen]
+pub fn set_partition_concurrency(handle: Handle, limit: f64) {
+    queue(handle).gate::<Partitions>().limit = limit as u32;
+}
+
+#[wasm_bindgen]
+pub fn uses_partition(handle: Handle, partition: GroupId) -> bool {
+    queue(handle).uses_partition(partition)
+}
+
+#[wasm_bindgen]
+pub fn clear_rates(handle: Handle) {
+    queue(handle).gate::<Rates>().rates.clear();
+}
+
+#[wasm_bindgen]
+pub fn add_rate(handle: Handle, limit: f64, per: Millis, weighted: bool) {
+    queue(handle).gate::<Rates>().rates.push(Rate { limit, per, weighted });
+}
+
+/// Makes every start wait for a lease. To be called before any task is enrolled.
+#[wasm_bindgen]
+pub fn share_slots(handle: Handle) {
+    queue(handle).gate::<Leases>();
+}
+
+#[wasm_bindgen]
+pub fn add_lease(handle: Handle) {
+    queue(handle).gate::<Leases>().add();
+}
+
+#[wasm_bindgen]
+pub fn wants_lease(handle: Handle) -> bool {
+    queue(handle).wants_lease()
+}
+
+#[wasm_bindgen]
+pub fn take_spent_leases(handle: Handle) -> u32 {
+    queue(handle).take_spent_leases()
+}

@@ -1,0 +1,42 @@
+//! A limit on how many tasks of one partition are under way.
+
+use super::{Gate, Reason, Task, Wait};
+use crate::engine::table::Table;
+use crate::engine::{GroupId, Millis};
+
+/// A task of a full partition is parked, so that it holds up no other partition.
+#[derive(Default)]
+pub struct Partitions {
+    /// The same for each.
+    pub limit: u32,
+    running: Table<u32>,
+}
+
+impl Gate for Partitions {
+    fn reason(&self) -> Reason {
+        Reason::Partition
+    }
+
+    fn ask(&self, task: Task, _: Millis) -> Result<(), Wait> {
+        match task.constraints().group.and_then(|group| self.running.get(group)) {
+            Some(&running) if running >= self.limit => Err(Wait::Parked),
+            _ => Ok(()),
+        }
+    }
+
+    fn charge(&mut self, task: Task, _: Millis) {
+        if let Some(group) = task.constraints().group {
+            *self.running.get_or_fill(group, &0) += 1;
+        }
+    }
+
+    fn release(&mut self, task: Task, _: bool) -> Option<GroupId> {
+        let group = task.constraints().group?;
+        self.running[group] -= 1;
+        Some(group)
+    }
+
+    fn release_memory(&mut self) {
+        self.running = Table::default();
+    }
+}

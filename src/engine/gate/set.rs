@@ -1,0 +1,69 @@
+//! The gates of one queue, asked as one.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+
+use super::slots::Slots;
+use super::{Gate, Refusal, Task, Wait};
+use crate::engine::{GroupId, Millis};
+
+/// Every queue has slots. The other gates cost nothing until they are installed.
+#[derive(Default)]
+pub struct Gates {
+    pub slots: Slots,
+    /// In the order of their reasons.
+    pub installed: Vec<Box<dyn Gate>>,
+}
+
+impl Gates {
+    pub fn get<G: Gate>(&self) -> Option<&G> {
+        self.installed.iter().find_map(|gate| <dyn Any>::downcast_ref(gate.as_ref()))
+    }
+
+    pub fn get_mut<G: Gate>(&mut self) -> Option<&mut G> {
+        self.installed.iter_mut().find_map(|gate| <dyn Any>::downcast_mut(gate.as_mut()))
+    }
+
+    pub fn install(&mut self, gate: Box<dyn Gate>) {
+        let place = self.installed.iter().filter(|other| other.reason() < gate.reason()).count();
+        self.installed.insert(place, gate);
+    }
+
+    /// The first refusal, if there is any.
+    #[inline(always)]
+    pub fn ask(&self, task: Task, now: Millis) -> Result<(), Refusal> {
+        ask(&self.slots, task, now)?;
+        for gate in &self.installed {
+            ask(gate.as_ref(), task, now)?;
+        }
+        Ok(())
+    }
+
+    /// Whether any gate would park the task. That never depends on the time.
+    pub fn parks(&self, task: Task) -> bool {
+        self.installed.iter().any(|gate| gate.ask(task, 0.0) == Err(Wait::Parked))
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, task: Task, now: Millis) {
+        self.slots.charge(task, now);
+        for gate in &mut self.installed {
+            gate.charge(task, now);
+        }
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId> {
+        let mut group = self.slots.release(task, was_run);
+        for gate in &mut self.installed {
+            group = gate.release(task, was_run).or(group);
+        }
+        group
+    }
+}
+
+#[inline(always)]
+fn ask(gate: &(impl Gate + ?Sized), task: Task, now: Millis) -> Result<(), Refusal> {
+    gate.ask(task, now).map_err(|wait| Refusal { reason: gate.reason(), wait })
+}

@@ -1,0 +1,200 @@
+import { createEngine, type Handle } from '../engine/create.js';
+import { NEEDS_ATTENTION, NONE } from '../engine/generated/constants.js';
+import * as engine from '../engine/generated/engine.js';
+import { Listeners } from '../support/listeners.js';
+import { announceCancelled, withdraw } from '../task/cancel.js';
+import { cancelIfStale, checkParent, link } from '../task/links.js';
+import type { TaskPriority } from '../task/names.js';
+import type { CheckedOptions, TaskQueue, TaskRecord } from '../task/record.js';
+import type { Task } from '../task/task.js';
+import { type Attempt, taskOf } from './attempt.js';
+import { Attempts } from './attempts.js';
+import type { Delegate, Dependent } from './dependents.js';
+import { draft, enrollError } from './draft.js';
+import { emitSettled, type ProcessEvent, QUEUE_EVENTS, type QueueStatus } from './events.js';
+import type { Executor } from './executor.js';
+import type { Priorities } from './priorities.js';
+import { WorkLoop } from './work-loop.js';
+
+/** What makes one kind of queue. */
+export interface CoreSettings<E extends Executor> {
+  _priorities: Priorities;
+  /** Without it, the queue has a frame budget in place of slots. */
+  _grace?: number;
+  /** The options of every task, unless it has its own. */
+  _defaults?: CheckedOptions;
+  _processEvent?: ProcessEvent;
+  _createExecutor(core: Core): E;
+}
+
+/** The inside of every queue: it takes tasks in, and holds the parts that see them through. */
+export class Core<E extends Executor = Executor> implements TaskQueue {
+  readonly _priorities: Priorities;
+  readonly _handle: Handle;
+  readonly _loop: WorkLoop;
+  readonly _attempts: Attempts;
+  readonly _executor: E;
+  readonly _dependents = new Set<Dependent>();
+  _delegate: Delegate | undefined = undefined;
+  _listeners: Listeners | undefined = undefined;
+  /** Whether anything has been enrolled since the queue was last idle. */
+  _busy = false;
+  private readonly _defaults: CheckedOptions | undefined;
+  private readonly _processEvent: ProcessEvent;
+  private readonly _idleWaiters: (() => void)[] = [];
+  private _disposed = false;
+
+  constructor(settings: CoreSettings<E>) {
+    this._priorities = settings._priorities;
+    this._defaults = settings._defaults;
+    this._processEvent = settings._processEvent ?? 'task:process';
+    this._handle = createEngine(this, this._priorities._names.length, settings._grace);
+    this._loop = new WorkLoop(this._handle, this);
+    this._attempts = new Attempts(this._handle, this._loop);
+    this._executor = settings._createExecutor(this);
+  }
+
+  _checkOpen(): void {
+    if (this._disposed) throw new TypeError('this queue has been disposed');
+  }
+
+  /** Enrols an unused task, here or with the delegate. If it throws, nothing has changed. */
+  _submit(task: Task, own?: CheckedOptions): void {
+    if (this._delegate?._takes(task, own)) return this._delegate._submit(task, own);
+    const options = this._withDefaults(own);
+    if (this._insert(task, options) || this._listeners) this._notifyEnrolled(task, options);
+  }
+
+  _withDefaults(own: CheckedOptions | undefined): CheckedOptions | undefined {
+    const defaults = this._defaults;
+    return defaults && own ? { ...defaults, ...own } : (defaults ?? own);
+  }
+
+  /**
+   * The half of enrolling that may throw, and that runs none of the application's code.
+   * Returns false if only listeners need the other half.
+   */
+  _insert(task: Task, options?: CheckedOptions): boolean {
+    this._checkOpen();
+    const answer =
+      options || task.rank
+        ? this._enrollWith(task, options ?? {})
+        : engine.enroll(this._handle, this._priorities._laneOf(task._priority));
+    if (answer < 0) throw enrollError(-answer, options);
+    this._attempts._entries[(task._id = answer >> 1)] = task;
+    task._queue = this;
+    this._busy = true;
+    return !!(answer & NEEDS_ATTENTION);
+  }
+
+  _notifyEnrolled(task: Task, options?: CheckedOptions): void {
+    this._listeners?._emit('task:enroll', task);
+    if (options) cancelIfStale(task, options);
+    this._reconcile();
+  }
+
+  _move(task: TaskRecord, priority: TaskPriority): void {
+    engine.set_lane(this._handle, task._id, this._priorities._laneOf(priority));
+  }
+
+  _rerank(task: TaskRecord, rank: number): void {
+    engine.set_rank(this._handle, task._id, rank);
+  }
+
+  _abandon(task: TaskRecord): boolean {
+    return this._attempts._abandon(task);
+  }
+
+  _onSettled(task: TaskRecord): boolean {
+    return !!this._listeners && emitSettled(this._listeners, task, this._processEvent);
+  }
+
+  _reconcile(): void {
+    this._loop._reconcile();
+  }
+
+  _onEmpty(): void {
+    this._attempts._releaseMemory();
+    if (!this._busy || this._delegate?._isBusy()) return;
+    this._busy = false;
+    for (const resolve of this._idleWaiters.splice(0)) resolve();
+    this._listeners?._emit('idle');
+  }
+
+  _listen(): Listeners {
+    return (this._listeners ??= new Listeners(QUEUE_EVENTS));
+  }
+
+  _idle(): Promise<void> {
+    return new Promise((resolve) => (this._busy ? this._idleWaiters.push(resolve) : resolve()));
+  }
+
+  _status(): QueueStatus[] {
+    return this._priorities._names.map(
+      (priority, lane) =>
+        this._delegate?._statusOf(priority) ?? {
+          priority,
+          size: engine.waiting(this._handle, lane),
+          running: engine.running(this._handle, lane),
+        },
+    );
+  }
+
+  _setPaused(paused: boolean): void {
+    this._delegate?._setPaused(paused);
+    engine.set_paused(this._handle, paused);
+    this._reconcile();
+  }
+
+  /** Cancels the tasks of one priority, or of all. */
+  _terminate(only?: TaskPriority): void {
+    const withdrawn: TaskRecord[] = [];
+    for (const priority of only === undefined ? this._priorities._names : [only]) {
+      for (const dependent of this._dependents) dependent._withdraw(priority, withdrawn);
+      this._withdrawLane(this._priorities._laneOf(priority), withdrawn);
+    }
+    announceCancelled(withdrawn, undefined);
+    this._reconcile();
+    if (only === undefined) this._listeners?._emit('terminate:all');
+    else this._listeners?._emit('terminate:priority', only);
+  }
+
+  _dispose(): void {
+    if (this._disposed) return;
+    this._disposed = true;
+    this._terminate();
+    this._delegate?._close();
+    this._executor._close?.();
+    this._attempts._releaseAll();
+    this._loop._reconcileNow();
+    this._listeners = undefined;
+  }
+
+  private _enrollWith(task: Task, options: CheckedOptions): number {
+    this._executor._check?.(task, options);
+    checkParent(task, options.parent);
+    const priority = this._priorities._resolve(task._priority, options);
+    const lane = this._priorities._laneOf(priority);
+    const rank = options.rank ?? options.parent?.rank ?? task.rank;
+    this._executor._draft?.(task, options);
+    draft(this._handle, rank, options);
+    const answer = engine.enroll_draft(this._handle, lane);
+    if (answer >= 0) {
+      task._priority = priority;
+      task._lazyState()._rank = rank;
+      link(task, options);
+    }
+    return answer;
+  }
+
+  /** Adds to `withdrawn` the tasks that anyone is waiting to hear about. */
+  private _withdrawLane(lane: number, withdrawn: TaskRecord[]): void {
+    const entries = this._attempts._entries;
+    for (let id; (id = engine.any_in(this._handle, lane)) !== NONE;) {
+      const task = taskOf(entries[id] as Task | Attempt);
+      withdraw(task, undefined);
+      if (task._deferred || task._lazy || task._onSettled || this._listeners) withdrawn.push(task);
+      else task._queue = undefined;
+    }
+  }
+}

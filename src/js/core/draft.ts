@@ -1,0 +1,35 @@
+/** Turns a task's options into numbers for the engine, and the engine's refusal into an error. */
+
+import type { Handle } from '../engine/create.js';
+import { EnrollError, Field, Jitter, MAX_TASKS } from '../engine/generated/constants.js';
+import { draft_field, draft_retry } from '../engine/generated/engine.js';
+import type { CheckedOptions } from '../task/record.js';
+
+const JITTERS = {
+  full: Jitter.Full,
+  equal: Jitter.Equal,
+  decorrelated: Jitter.Decorrelated,
+  none: Jitter.None,
+};
+
+/** Drafts the options that every kind of queue has. */
+export function draft(handle: Handle, rank: number, options: CheckedOptions): void {
+  const { delay, timeout, weight, continuation, retry } = options;
+  if (rank) draft_field(handle, Field.Rank, rank);
+  if (delay) draft_field(handle, Field.NotBefore, performance.now() + delay);
+  if (timeout) draft_field(handle, Field.Timeout, timeout);
+  if (weight !== undefined) draft_field(handle, Field.Weight, weight);
+  if (continuation) draft_field(handle, Field.Continuation, 1);
+  if (retry) {
+    const { attempts, minDelay, maxDelay, factor, jitter = 'full' } = retry;
+    draft_retry(handle, attempts, minDelay, maxDelay, factor, JITTERS[jitter]);
+  }
+}
+
+export function enrollError(cause: EnrollError, options: CheckedOptions | undefined): Error {
+  return new RangeError(
+    cause === EnrollError.Full
+      ? `the queue is full: it holds at most ${MAX_TASKS} tasks`
+      : `weight ${options?.weight ?? 1} is above the limit of a rate, so the task could never start`,
+  );
+}

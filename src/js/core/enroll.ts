@@ -1,0 +1,33 @@
+/** The ways in which the application adds one task. */
+
+import type { Outcome } from '../support/outcome.js';
+import { aTask, checkOptions, type TaskOptions } from '../task/options.js';
+import { Deferred } from '../task/record.js';
+import { Call, State } from '../task/state.js';
+import { Task } from '../task/task.js';
+import type { Core } from './core.js';
+
+export function enroll<K extends Task>(core: Core, task: K, options?: TaskOptions): K {
+  if (!(task instanceof Task)) aTask(task, 'task');
+  if (task._queue || task._state !== State.Waiting) throw alreadyUsed(task);
+  core._submit(task, checkOptions(options));
+  return task;
+}
+
+export function run<T>(
+  core: Core,
+  action: (task: Task) => Outcome<T>,
+  options?: TaskOptions,
+): Promise<T> {
+  const checked = checkOptions(options);
+  const task = new Task<T>(checked?.priority ?? 'normal', action as () => Outcome<T>);
+  task._flags = Call.WithTask;
+  const deferred = (task._deferred = new Deferred());
+  core._submit(task, checked);
+  return deferred._promise as Promise<T>;
+}
+
+function alreadyUsed(task: Task): Error {
+  const fate = task._isSettled() ? `settled as "${task.status}"` : 'been enrolled';
+  return new TypeError(`this task has already ${fate}; a task is used once, so make a new one`);
+}

@@ -1,0 +1,62 @@
+import { EnrollError, NONE, StepKind } from '../engine/generated/constants.js';
+import { isGenerator, isThenable } from '../support/outcome.js';
+import { setOutcome } from '../task/settle.js';
+import { State } from '../task/state.js';
+import type { Task } from '../task/task.js';
+import type { Attempts } from './attempts.js';
+import type { Core } from './core.js';
+import { enrollError } from './draft.js';
+import type { Ending, Executor } from './executor.js';
+import { PromisedAttempts } from './promised-attempts.js';
+import { SteppedAttempt } from './stepped-attempt.js';
+
+/** Calls actions on this thread, wherever the loop runs: by itself, that is in a microtask. */
+export class LocalExecutor implements Executor {
+  private readonly _attempts: Attempts;
+  private readonly _promised: PromisedAttempts;
+
+  constructor(private readonly _core: Core) {
+    this._attempts = _core._attempts;
+    this._promised = new PromisedAttempts(_core._attempts);
+  }
+
+  _perform(kind: StepKind, id: number): Ending {
+    const attempts = this._attempts;
+    const entry = attempts._entries[id];
+    if (kind === StepKind.Start) return this._start(entry as Task, id);
+    if (kind === StepKind.Resume) return (entry as SteppedAttempt)._step();
+    if (kind === StepKind.TimedOut) attempts._timeOut(id);
+    else if (kind === StepKind.GraceOver) attempts._release(id);
+    else this._refuse(entry as Task);
+    return NONE;
+  }
+
+  _start(task: Task, id: number): Ending {
+    task._begin();
+    let value;
+    try {
+      value = task._invoke();
+      if (isThenable(value)) {
+        this._promised._await(task, id, value);
+        return NONE;
+      }
+      if (isGenerator(value)) return new SteppedAttempt(this._core, task, id, value)._begin();
+    } catch (error) {
+      this._attempts._endAtOnce(task, id, true, error);
+      return NONE;
+    }
+    const isObserved = task._deferred || task._lazy || task._onSettled || this._core._listeners;
+    if (isObserved || task._isSettled()) {
+      this._attempts._endAtOnce(task, id, false, value);
+      return NONE;
+    }
+    // With no one to tell, nothing comes between finishing this task and choosing the next.
+    setOutcome(task, State.Done, value);
+    task._queue = this._attempts._entries[id] = undefined;
+    return id << 1;
+  }
+
+  private _refuse(task: Task): void {
+    this._attempts._refuse(task, enrollError(EnrollError.TooHeavy, task._lazy?._options));
+  }
+}

@@ -1,0 +1,29 @@
+import type { TaskPriority } from '../task/names.js';
+import { aRetry, type TaskOptions } from '../task/options.js';
+import type { CheckedOptions } from '../task/record.js';
+import * as is from '../support/validate.js';
+import { aPriorityList } from './priorities.js';
+
+/** The options that `Pool` and `WorkerPool` share. `retry` and `timeout` are defaults for tasks. */
+export interface SlotOptions extends Pick<TaskOptions, 'retry' | 'timeout'> {
+  /** How long cancelled or timed-out work that does not stop keeps its slot. Default 5000. */
+  grace?: number;
+  /** Highest first. Default: critical, essential, normal, idle. */
+  priorities?: TaskPriority[];
+}
+
+/** @internal */
+export const DEFAULT_GRACE = 5000;
+
+/** @internal */
+export const SLOT_RULES: is.Rules<SlotOptions> = {
+  retry: aRetry,
+  timeout: is.positive,
+  grace: is.nonNegative,
+  priorities: aPriorityList,
+};
+
+/** @internal From options that have been checked. */
+export function taskDefaults({ retry, timeout }: SlotOptions): CheckedOptions | undefined {
+  return (retry ?? timeout) ? ({ retry, timeout } as CheckedOptions) : undefined;
+}

@@ -1,0 +1,81 @@
+import { type Attempt, taskOf } from '../core/attempt.js';
+import type { Core } from '../core/core.js';
+import type { Ending, Executor } from '../core/executor.js';
+import { LocalExecutor } from '../core/local-executor.js';
+import { NONE, Stat, StepKind } from '../engine/generated/constants.js';
+import * as engine from '../engine/generated/engine.js';
+import { report } from '../support/report.js';
+import { traceSpan } from '../support/trace.js';
+import type { TaskPriority } from '../task/names.js';
+import type { Task } from '../task/task.js';
+import type { TaskManagerOptions } from './options.js';
+
+/** The action of a `yield()`. Settling its promise is all that there is to do. */
+export function resumeCaller(): void {}
+
+/** Calls actions in a slice of each frame. */
+export class SliceExecutor implements Executor {
+  private readonly _local: LocalExecutor;
+  /** Whose step it was, should that turn out to have overrun. */
+  private _lastEntry: Task | Attempt | undefined = undefined;
+
+  constructor(
+    private readonly _core: Core,
+    private readonly _options: Required<TaskManagerOptions>,
+  ) {
+    this._local = new LocalExecutor(_core);
+  }
+
+  _run(poll: () => void): void {
+    const start = this._options.trace && engine.has_line(this._core._handle) && performance.now();
+    poll();
+    if (start !== false) traceSpan('slice', start, 'primary');
+    if (!this._core._loop._suspended) this._lastEntry = undefined;
+  }
+
+  _perform(kind: StepKind, id: number): Ending {
+    if (kind === StepKind.Overrun) return this._reportOverrun();
+    const { _core: core, _options: options } = this;
+    const entry = core._attempts._entries[id] as Task | Attempt;
+    const isAwaited =
+      kind === StepKind.Start && (options.interleave || (entry as Task)._action === resumeCaller);
+    const ending = options.trace ? this._trace(kind, id, entry) : this._local._perform(kind, id);
+    // Queued behind the caller, so that the next poll measures what it did.
+    if (isAwaited) core._loop._letMicrotasksRun();
+    // Storing a young object in an old one is not free, and only listeners hear of overruns.
+    if (core._listeners) this._lastEntry = entry;
+    return ending;
+  }
+
+  _arm(wake: () => void): void {
+    const { _handle: handle, _listeners: listeners } = this._core;
+    const { frames } = this._options;
+    const manual = frames === 'manual';
+    const own = manual || frames === globalThis ? undefined : frames;
+    try {
+      if (engine.arm(handle, wake, manual, own, performance.now())) listeners?._emit('pending');
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  /** A slice cannot wait for an async source, so its items must be there already. */
+  _looksAhead(priority: TaskPriority, asyncSource: boolean): boolean {
+    return asyncSource || priority === 'worker';
+  }
+
+  private _trace(kind: StepKind, id: number, entry: Task | Attempt): Ending {
+    const { name } = taskOf(entry);
+    const start = performance.now();
+    const ending = this._local._perform(kind, id);
+    if (name !== undefined) traceSpan(name, start, 'secondary');
+    return ending;
+  }
+
+  private _reportOverrun(): Ending {
+    const duration = engine.stat(this._core._handle, Stat.LastStep);
+    const entry = this._lastEntry;
+    if (entry) this._core._listeners?._emit('task:overrun', taskOf(entry), duration);
+    return NONE;
+  }
+}

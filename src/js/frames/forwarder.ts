@@ -1,0 +1,87 @@
+import type { Core } from '../core/core.js';
+import type { Delegate, Dependent } from '../core/dependents.js';
+import { emitSettled, type QueueStatus } from '../core/events.js';
+import { set_held } from '../engine/generated/engine.js';
+import { withdrawAll } from '../task/cancel.js';
+import type { TaskPriority } from '../task/names.js';
+import type { CheckedOptions, TaskRecord } from '../task/record.js';
+import type { Task } from '../task/task.js';
+import type { WorkerPoolOptions } from '../workers/host/options.js';
+import { WorkerPool } from '../workers/host/worker-pool.js';
+import { WorkerTask } from '../workers/host/worker-task.js';
+
+/** Passes a manager's worker tasks to a pool, which others may share, and keeps track of them. */
+export class Forwarder implements Delegate, Dependent {
+  private readonly _tasks = new Set<TaskRecord>();
+  private _pool: WorkerPool<object> | undefined;
+  private _paused = false;
+
+  constructor(
+    private readonly _manager: Core,
+    private readonly _workers: WorkerPool<object> | WorkerPoolOptions,
+  ) {
+    _manager._dependents.add(this);
+  }
+
+  _takes(task: Task, options: CheckedOptions | undefined): boolean {
+    return (
+      task._priority === 'worker' || task instanceof WorkerTask || options?.priority === 'worker'
+    );
+  }
+
+  _submit(task: Task, own: CheckedOptions | undefined): void {
+    const { _manager: manager, _workers: workers } = this;
+    manager._checkOpen();
+    manager._priorities._laneOf('worker');
+    this._pool ??= workers instanceof WorkerPool ? workers : new WorkerPool(workers);
+    const core = this._pool._core;
+    const options = core._withDefaults(own);
+    core._insert(task, options);
+    if (this._paused) set_held(core._handle, task._id, true);
+    task._lazyState()._sender = this;
+    this._tasks.add(task);
+    manager._busy = true;
+    manager._listeners?._emit('task:enroll', task);
+    core._notifyEnrolled(task, options);
+  }
+
+  /** Returns whether a failure was observed. */
+  _onSettled(task: TaskRecord): boolean {
+    this._tasks.delete(task);
+    task._lazyState()._sender = undefined;
+    const listeners = this._manager._listeners;
+    const observed = !!listeners && emitSettled(listeners, task, 'worker-task:process');
+    if (!this._tasks.size) this._manager._reconcile();
+    return observed;
+  }
+
+  _statusOf(priority: TaskPriority): QueueStatus | undefined {
+    if (priority !== 'worker') return undefined;
+    const started = this._pool?._core._executor._runningTasks() ?? [];
+    const running = started.filter((task) => this._tasks.has(task)).length;
+    return { priority, size: this._tasks.size - running, running };
+  }
+
+  _isBusy(): boolean {
+    return this._tasks.size > 0;
+  }
+
+  _setPaused(paused: boolean): void {
+    this._paused = paused;
+    const core = this._pool?._core;
+    if (!core) return;
+    for (const task of this._tasks) {
+      if (!task._isSettled()) set_held(core._handle, task._id, paused);
+    }
+    core._reconcile();
+  }
+
+  _withdraw(priority: TaskPriority, withdrawn: TaskRecord[]): void {
+    if (priority === 'worker') withdrawAll(this._tasks, undefined, withdrawn);
+  }
+
+  /** A pool that was passed in belongs to the application. */
+  _close(): void {
+    if (this._pool !== this._workers) this._pool?.dispose();
+  }
+}

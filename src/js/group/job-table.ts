@@ -1,0 +1,116 @@
+import type { Dependent } from '../core/dependents.js';
+import type { TaskPriority } from '../task/names.js';
+import { State } from '../task/state.js';
+import type { Task } from '../task/task.js';
+import { Entry, type Job } from './job.js';
+import { type Key, keyOf, rankOf, type TaskGroupOptions } from './options.js';
+
+/** The items of an `update`, one for each key, in three lists of one length. */
+interface Listing<I, R> {
+  _entries: Entry<I, R>[];
+  _items: I[];
+  _ranks: (number | null)[];
+}
+
+/**
+ * The keys that have a job, or are in the view: the items of the last `update`. Entries are marked
+ * with numbers and not gathered in sets, so an update looks each key up once.
+ */
+export class JobTable<I, R> implements Dependent {
+  /** In no order. */
+  readonly _jobs: Job<I, R>[] = [];
+  /** The number of the current view. */
+  _view = 1;
+  private readonly _entries = new Map<Key, Entry<I, R>>();
+  private _lists = 0;
+  private _inView = 0;
+
+  /** One that is new is not in the table until it is shown, or gets a job. */
+  _entryOf(key: Key): Entry<I, R> {
+    return this._entries.get(key) ?? new Entry(key);
+  }
+
+  /** Asks for the key and the rank of each item, and changes nothing that matters. */
+  _list(items: Iterable<I>, options: TaskGroupOptions<I, R>): Listing<I, R> {
+    const listing: Listing<I, R> = { _entries: [], _items: [], _ranks: [] };
+    const added = new Map<Key, Entry<I, R>>();
+    const list = ++this._lists;
+    for (const item of items) {
+      const key = keyOf(options, item);
+      let entry = this._entries.get(key) ?? added.get(key);
+      if (!entry) added.set(key, (entry = new Entry(key)));
+      if (entry._list === list) continue;
+      entry._list = list;
+      listing._entries.push(entry);
+      listing._items.push(item);
+      listing._ranks.push(rankOf(options, item, key));
+    }
+    return listing;
+  }
+
+  /** Returns its number. */
+  _beginView(): number {
+    this._inView = 0;
+    return ++this._view;
+  }
+
+  /** Puts a key in the view that has been begun. Returns its entry, unless it was there already. */
+  _show(listed: Entry<I, R>): Entry<I, R> | undefined {
+    const entry = this._insert(listed);
+    if (entry._view === this._view) return undefined;
+    entry._view = this._view;
+    this._inView++;
+    return entry;
+  }
+
+  /** Forgets the keys that were not shown, and adds their jobs to `stale`. */
+  _endView(stale: Task[]): void {
+    let missing = this._entries.size - this._inView;
+    for (const entry of this._entries.values()) {
+      if (!missing) return;
+      if (entry._view === this._view) continue;
+      missing--;
+      entry._succeeded = false;
+      if (entry._job) stale.push(entry._job);
+      else this._delete(entry);
+    }
+  }
+
+  _add(entry: Entry<I, R>, job: Job<I, R>): void {
+    this._insert(entry)._job = job;
+    job._index = this._jobs.push(job) - 1;
+  }
+
+  _remove(job: Job<I, R>): void {
+    if (job._index < 0) return;
+    const last = this._jobs.pop() as Job<I, R>;
+    if (last !== job) this._jobs[(last._index = job._index)] = last;
+    const entry = this._entries.get(job._key);
+    if (entry?._job !== job) return;
+    entry._job = undefined;
+    if (entry._view !== this._view) this._delete(entry);
+    else entry._succeeded ||= job._state === State.Done;
+  }
+
+  /** Terminating starts the view afresh. */
+  _withdraw(priority: TaskPriority): void {
+    if (priority !== 'normal') return;
+    this._beginView();
+    this._endView([]);
+  }
+
+  /** The entry of that key. Since `entry` was looked up, a callback may have replaced it. */
+  private _insert(entry: Entry<I, R>): Entry<I, R> {
+    if (entry._inTable) return entry;
+    const other = this._entries.get(entry._key);
+    if (other) return other;
+    this._entries.set(entry._key, entry);
+    entry._inTable = true;
+    return entry;
+  }
+
+  private _delete(entry: Entry<I, R>): void {
+    this._entries.delete(entry._key);
+    entry._inTable = false;
+  }
+}

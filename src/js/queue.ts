@@ -1,0 +1,108 @@
+import type { Core } from './core/core.js';
+import type { QueueEvents, QueueStatus } from './core/events.js';
+import type { Emitter } from './support/listeners.js';
+import { cancel } from './task/cancel.js';
+import type { TaskPriority } from './task/names.js';
+import { aTask, type TaskOptions } from './task/options.js';
+import { Task } from './task/task.js';
+
+/**
+ * What every queue can do with the tasks that it holds, a `TaskGroup` included.
+ *
+ * @example
+ * ```ts
+ * import { Pool, TaskGroup, type BaseQueue } from 'framelane';
+ *
+ * const queues: BaseQueue[] = [new Pool(), new TaskGroup({ key: String, run: async () => {} })];
+ * for (const queue of queues) queue.dispose();
+ * ```
+ */
+export abstract class BaseQueue implements Emitter<QueueEvents> {
+  /** @internal */ abstract readonly _core: Core;
+
+  /** One row per priority, highest first. */
+  get status(): QueueStatus[] {
+    return this._core._status();
+  }
+
+  /** Calls `listener` each time that `event` happens. */
+  on<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._core._listen()._add(event, listener, false);
+    return this;
+  }
+
+  /** Calls `listener` the next time that `event` happens. */
+  once<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._core._listen()._add(event, listener, true);
+    return this;
+  }
+
+  /** Removes a listener that `on` or `once` added. */
+  off<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+    this._core._listen()._remove(event, listener);
+    return this;
+  }
+
+  /** Resolves when nothing waits or runs. */
+  idle(): Promise<void> {
+    return this._core._idle();
+  }
+
+  /** Cancels a task in O(1). Does nothing if it has settled. */
+  cancel<K extends Task>(task: K, reason?: unknown): K {
+    if (!(task instanceof Task)) aTask(task, 'task');
+    cancel(task, reason);
+    return task;
+  }
+
+  /** Cancels every waiting and running task of that priority. The queue stays usable. */
+  terminate(priority: TaskPriority): void {
+    this._core._priorities._laneOf(priority);
+    this._core._terminate(priority);
+  }
+
+  /** Cancels every waiting and running task. The queue stays usable. */
+  terminateAll(): void {
+    this._core._terminate();
+  }
+
+  /** Starts nothing more until `resume`. Generators stop at their next `yield`. */
+  pause(): void {
+    this._core._setPaused(true);
+  }
+
+  /** Undoes `pause`. */
+  resume(): void {
+    this._core._setPaused(false);
+  }
+
+  /** Cancels everything and frees every timer, listener and worker. */
+  dispose(): void {
+    this._core._dispose();
+  }
+
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+/**
+ * What `TaskManager`, `Pool` and `WorkerPool` have in common.
+ *
+ * @example
+ * ```ts
+ * import { Pool, Task, TaskManager, type Queue } from 'framelane';
+ *
+ * const queues: Queue[] = [new TaskManager(), new Pool()];
+ * for (const queue of queues) queue.enroll(new Task('idle', () => console.log('stale')));
+ * for (const queue of queues) queue.terminate('idle');
+ * ```
+ */
+export interface Queue extends BaseQueue {
+  /**
+   * Adds a task. Its action never runs during this call.
+   * Throws on a non-Task, an unknown priority or a used task.
+   */
+  enroll<K extends Task>(task: K, options?: TaskOptions): K;
+}

@@ -1,0 +1,55 @@
+import type { TaskPriority } from './names.js';
+
+/** The options of a task that concern no other task. */
+export interface OwnOptions {
+  /** Default: the parent's; else the task's own, which for `run` and `map` is `'normal'`. */
+  priority?: TaskPriority;
+  /** Order within a priority: lower first, ties in order of enrolment. Default: the parent's, or 0. */
+  rank?: number;
+  /** Shown in errors, overrun reports and traces. */
+  name?: string;
+  /** Cancels the task when it aborts. One signal may serve any number of tasks. */
+  signal?: AbortSignal;
+  /** The task does not start sooner than this after it is enrolled. */
+  delay?: number;
+  /** Per attempt, from its start. Rejects with a `TimeoutError` `DOMException`. */
+  timeout?: number;
+  /** `retry: 3` means `{ attempts: 3 }`. */
+  retry?: number | RetryOptions;
+  /** What the task takes from each weighted rate, at most 1e12. Default 1. */
+  weight?: number;
+  /** Counts against `partitionConcurrency`: a host name, say. */
+  partition?: string;
+  /** Receives a result that arrives after cancellation or timeout, to free it. */
+  discard?: (result: unknown) => void;
+  /** Worker tasks: moved, not copied. Refused together with `retry`. */
+  transfer?: Transferable[];
+  /** Worker tasks: equal keys run in the same worker. */
+  affinity?: string | number;
+}
+
+/**
+ * How a task is tried again after it fails or times out.
+ *
+ * @example
+ * ```ts
+ * import { Pool, type RetryOptions } from 'framelane';
+ *
+ * const retry: RetryOptions = { attempts: 5, minDelay: 10, when: (error) => error === 'busy' };
+ * await new Pool({ retry }).run((task) => (task.attempt < 3 ? Promise.reject('busy') : 'served'));
+ * ```
+ */
+export interface RetryOptions {
+  /** Tries in all, the first included. */
+  attempts: number;
+  /** The first back-off, before jitter. Default 100. */
+  minDelay?: number;
+  /** Caps the back-off, jitter included. Default: 30,000, or `minDelay` if that is more. */
+  maxDelay?: number;
+  /** How much longer each back-off is than the last. Default 2. */
+  factor?: number;
+  /** Default `'full'`: anywhere from 0 to the back-off. */
+  jitter?: 'full' | 'equal' | 'decorrelated' | 'none';
+  /** false: give up. A number: wait that long instead (Retry-After). */
+  when?: (error: unknown, attempt: number) => boolean | number;
+}

@@ -1,0 +1,83 @@
+/** What is kept about a task, and the little that a task knows of its queue. */
+
+import type { Listeners } from '../support/listeners.js';
+import type { TaskPriority } from './names.js';
+import type { OwnOptions, RetryOptions } from './own-options.js';
+import type { State } from './state.js';
+
+/** The id of a task that the engine does not hold. */
+export const NO_ID = -1;
+
+/** A `Task`, as the functions that it is built on see it. */
+export interface TaskRecord {
+  readonly rank: number;
+  _priority: TaskPriority;
+  _action: unknown;
+  _value: unknown;
+  _state: State;
+  _queue: TaskQueue | undefined;
+  _id: number;
+  _deferred: Deferred | undefined;
+  _lazy: LazyState | undefined;
+  _isSettled(): boolean;
+  _lazyState(): LazyState;
+  /** The result, error or reason. */
+  _outcome(): unknown;
+  /** Whether the task follows its parent to that priority. */
+  _inherits(priority: TaskPriority): boolean;
+  /** For tasks that belong to something. Returns whether that observes a failure. */
+  _onSettled?(): boolean;
+}
+
+export interface TaskQueue {
+  readonly _priorities: {
+    /** Whether a task here follows its parent to that priority. */
+    _canInherit(priority: TaskPriority): boolean;
+    /** Throws unless a task here may be moved to that priority. */
+    _checkMove(priority: TaskPriority): void;
+  };
+  _move(task: TaskRecord, priority: TaskPriority): void;
+  _rerank(task: TaskRecord, rank: number): void;
+  /** Gives up a task's place, or its work. Returns false if that needs no `_reconcile`. */
+  _abandon(task: TaskRecord): boolean;
+  /** Tells the queue's listeners. Returns whether they observe a failure. */
+  _onSettled(task: TaskRecord): boolean;
+  /** Follows every change, or every run of them. */
+  _reconcile(): void;
+}
+
+/** Many tasks may share them, so they never change. */
+export interface CheckedOptions extends Readonly<OwnOptions> {
+  readonly parent?: TaskRecord;
+  readonly retry?: RetryOptions;
+  /** Set by `yield()` alone. */
+  readonly continuation?: boolean;
+}
+
+/** A task's promise. */
+export class Deferred {
+  _resolve!: (value: unknown) => void;
+  _reject!: (reason: unknown) => void;
+  readonly _promise = new Promise((resolve, reject) => {
+    this._resolve = resolve;
+    this._reject = reject;
+  });
+}
+
+/** What only some tasks need. It is made on first use, so that a plain task stays small. */
+export class LazyState {
+  _options: CheckedOptions | undefined = undefined;
+  _rank = 0;
+  _attempt = 1;
+  /** The next start is another attempt. */
+  _retrying = false;
+  _uuid: string | undefined = undefined;
+  _controller: AbortController | undefined = undefined;
+  _listeners: Listeners | undefined = undefined;
+  /** Unsettled tasks that have this one as their `parent`. */
+  _children: Set<TaskRecord> | undefined = undefined;
+  /** Work that has been given up, and has yet to be told. */
+  _abandoned: { _stop(): void } | undefined = undefined;
+  /** What stands for another queue, which has passed the task on to this one. */
+  _sender: Pick<TaskQueue, '_onSettled'> | undefined = undefined;
+}
