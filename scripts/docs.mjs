@@ -2,9 +2,11 @@
 
 import { join } from 'node:path';
 import { root, run } from './run.mjs';
+import { setUp } from './setup/index.mjs';
 
+setUp();
 run('node', ['scripts/build.mjs']);
-// This imports packages that the build may only just have installed.
+// This imports packages that the set-up may only just have installed.
 const { readReference } = await import('./build/reference.mjs');
 
 const { typedoc, project } = await readReference();

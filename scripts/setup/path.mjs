@@ -9,6 +9,9 @@ import { root } from '../run.mjs';
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'framelane');
 export const condaPrefix = join(cache, 'conda');
 
+/** @param {string} version */
+export const nodeDirectory = (version) => join(cache, 'node', `v${version}`);
+
 const searchPath = () => (process.env.PATH ?? '').split(delimiter);
 
 /** Puts the project's tools on PATH, for this process and its children. */
@@ -37,7 +40,7 @@ export function findCommand(...commands) {
  * Node's own folder, often /usr/bin, would also let the system's Rust win over the cache's.
  */
 function runningNode() {
-  const directory = join(cache, 'node', process.version);
+  const directory = nodeDirectory(process.versions.node);
   const link = join(directory, 'node');
   mkdirSync(directory, { recursive: true });
   if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(process.execPath, link);
