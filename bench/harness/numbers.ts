@@ -1,5 +1,8 @@
 /** Seeded inputs and summary statistics, for Node and the page alike. */
 
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { mersenne } from 'pure-rand/generator/mersenne';
+
 export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
@@ -18,10 +21,10 @@ export function median(values: readonly number[]): number {
   return percentile(values, 50);
 }
 
-/** Numbers in [0, 1) from the Park–Miller generator: the same for every contender and run. */
+/** Numbers in [0, 1): the same for every contender and run. */
 export function seededRandom(seed = 123_456_789): () => number {
-  const modulus = 2 ** 31 - 1;
-  return () => (seed = (seed * 48_271) % modulus) / modulus;
+  const generator = mersenne(seed);
+  return () => uniformFloat64(generator);
 }
 
 export function shuffled<T>(values: readonly T[]): T[] {

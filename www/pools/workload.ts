@@ -1,3 +1,6 @@
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { mersenne } from 'pure-rand/generator/mersenne';
+
 export interface Request {
   id: number;
   /** How long the server takes to answer it. */
@@ -11,13 +14,9 @@ const URGENT_EVERY = 8;
 
 /** A number in [0, 1) that depends only on `keys`, and not on the order in which it is asked for. */
 export function chance(...keys: number[]): number {
-  let hash = SEED;
-  for (const key of keys) {
-    hash = Math.imul(hash + key + 1, 0x9e3779b1);
-    hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
-    hash ^= hash >>> 13;
-  }
-  return (hash >>> 0) / 2 ** 32;
+  // Each key seeds a generator together with a number from the one before.
+  const generator = keys.reduce((last, key) => mersenne(last.next() ^ key), mersenne(SEED));
+  return uniformFloat64(generator);
 }
 
 /** Most answers are quick and a few are slow, as on a real network. */
