@@ -9,8 +9,10 @@
 
 /* global facade */
 
+import * as fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
-import { range, seeded } from '../js/values.js';
+import { choices } from '../js/simulation/choices.js';
+import { range } from '../js/values.js';
 import { eachBrowser } from './harness.js';
 
 const PRIORITIES = ['user-blocking', 'user-visible', 'background'];
@@ -18,8 +20,7 @@ const CONTROLLERS = 4;
 /** Those of the controllers, two from `TaskSignal.any`, and a plain `AbortSignal`. */
 const SIGNALS = CONTROLLERS + 3;
 
-function randomProgram(seed) {
-  const { between, chance, pick } = seeded(seed);
+function randomProgram({ between, chance, pick }) {
   const controller = () => between(0, CONTROLLERS - 1);
   let tasks = 0;
 
@@ -52,6 +53,8 @@ function randomProgram(seed) {
     body: range(between(5, 15)).map(() => step(0)),
   };
 }
+
+const programs = choices.map((drawn) => randomProgram(drawn.open()));
 
 /** Runs in the page. `mixed` is this package's scheduler with the browser's controllers. */
 async function interpret(program, flavour) {
@@ -130,16 +133,17 @@ eachBrowser((page) => {
 
   test.runIf(page.engine === 'chromium').for([0, 50, 100, 150])(
     "fifty programs from seed %i go as they do on the browser's own scheduler",
-    async (first) => {
+    async (seed) => {
       const seen = [];
-      for (const seed of range(50).map((index) => first + index)) {
-        const run = (flavour) => page.evaluate(interpret, randomProgram(seed), flavour);
+      const goesAsNative = fc.asyncProperty(programs, async (program) => {
+        const run = (flavour) => page.evaluate(interpret, program, flavour);
         const expected = await run('native');
         for (const flavour of ['facade', 'mixed']) {
-          expect(await run(flavour), `${flavour}, seed ${seed}`).toEqual(expected);
+          expect(await run(flavour), flavour).toEqual(expected);
         }
         seen.push(...expected.order, ...expected.outcomes);
-      }
+      });
+      await fc.assert(goesAsNative, { seed, numRuns: 50 });
       for (const word of ['resume', 'settle', 'signal', 'returned', 'thrown', 'aborted']) {
         expect(seen.filter((line) => line.includes(word)).length, word).toBeGreaterThan(20);
       }

@@ -1,17 +1,16 @@
 /** Whole workloads in virtual time, against what an ideal scheduler would do with them. */
 
+import * as fc from 'fast-check';
 import { Pool } from 'framelane';
 import { expect, test, vi } from 'vitest';
 import { collect } from './sources.js';
-import { range, seeded, sum } from './values.js';
+import { range, sum } from './values.js';
 import { finish, now, sleep } from './virtual-time.js';
 
 vi.setConfig({ testTimeout: 30_000 });
 
-function draw(count, least, most) {
-  const random = seeded(count + most);
-  return range(count).map(() => random.between(least, most));
-}
+const draw = (count, min, max) =>
+  fc.sample(fc.integer({ min, max }), { seed: count + max, numRuns: count, unbiased: true });
 
 async function timeOf(work) {
   const start = now();
@@ -28,7 +27,7 @@ function idealWindow(durations, concurrency) {
 test.for([100, 200, 300])(
   '1,000 sleeps on %d slots end when an ideal window does',
   async (concurrency) => {
-    const sleeps = draw(1000, 500, 2000);
+    const sleeps = await draw(1000, 500, 2000);
     const pool = new Pool({ concurrency });
     const times = [
       await timeOf(() => Promise.all(sleeps.map((duration) => pool.run(() => sleep(duration))))),
@@ -41,8 +40,8 @@ test.for([100, 200, 300])(
 test('200 weighted jobs never exceed 200,000 tokens a minute, and none starts late', async () => {
   const [limit, per] = [200_000, 60_000];
   const pool = new Pool({ concurrency: Infinity, rate: { limit, per, weighted: true } });
-  const weights = draw(200, 1, 30_000);
-  const gaps = draw(200, 0, 6000);
+  const weights = await draw(200, 1, 30_000);
+  const gaps = await draw(200, 0, 6000);
   const jobs = weights.map((weight, index) => ({ weight, arrival: sum(gaps.slice(0, index)) }));
   for (const job of jobs) {
     const start = () => sleep(1000, (job.start = now()));
@@ -63,7 +62,7 @@ test('200 weighted jobs never exceed 200,000 tokens a minute, and none starts la
 });
 
 test('keeping 1,000 lines in order costs at most 3%', async () => {
-  const [reads, costs] = [draw(1000, 0, 5), draw(1000, 0, 99)];
+  const [reads, costs] = [await draw(1000, 0, 5), await draw(1000, 0, 99)];
   async function* lines() {
     for (const line of range(1000)) yield await sleep(reads[line], line);
   }

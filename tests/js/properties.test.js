@@ -1,10 +1,21 @@
-/** Seeded random use of a queue, checked against what it promises whatever happens. */
+/** Random use of a queue, checked against what it promises whatever happens. */
 
+import * as fc from 'fast-check';
 import { Pool, Task, TaskManager } from 'framelane';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { choices } from './simulation/choices.js';
+import { sequence } from './simulation/sequence.js';
 import { collect, counting } from './sources.js';
-import { boom, fail, range, seeded, sum } from './values.js';
-import { advance, finish, now, sleep, sleepUnlessAborted, timers } from './virtual-time.js';
+import { boom, fail, range, sum } from './values.js';
+import {
+  advance,
+  finish,
+  now,
+  sleep,
+  sleepUnlessAborted,
+  takeReported,
+  timers,
+} from './virtual-time.js';
 
 const PRIORITIES = ['critical', 'normal', 'idle'];
 const PARTITION_LIMIT = 2;
@@ -24,15 +35,16 @@ class Trial {
   /** Collected, because the queue would catch an assertion that failed inside an action. */
   breaches = [];
 
-  constructor(queue, random) {
-    Object.assign(this, { queue, random });
+  constructor(queue) {
+    this.queue = queue;
   }
 
-  async run() {
-    const { random, queue } = this;
-    for (let step = 0; step < 150; step++) {
-      if (random.chance(0.6)) this.enroll();
-      else if (random.chance(0.5)) this.disturb();
+  async run(steps) {
+    const { queue } = this;
+    for (const [kind, ownChoices] of steps) {
+      const random = ownChoices.open();
+      if (kind === 'enroll') this.enroll(random);
+      else if (kind === 'disturb') this.disturb(random);
       else await advance(random.between(0, 30));
     }
     queue.resume();
@@ -40,8 +52,7 @@ class Trial {
     await finish();
   }
 
-  enroll() {
-    const { random } = this;
+  enroll(random) {
     const record = { endings: [], results: 0, discards: 0 };
     record.options = {
       weight: random.between(0, 4),
@@ -51,26 +62,26 @@ class Trial {
       retry: { attempts: random.between(1, 3), minDelay: 5 * random.between(0, 4), jitter: 'none' },
       discard: (result) => result && record.discards++,
     };
-    record.task = new Task(random.pick(PRIORITIES), () => this.attempt(record));
+    record.task = new Task(random.pick(PRIORITIES), () => this.attempt(record, random));
     for (const event of ['done', 'error', 'abort']) {
       record.task.on(event, () => {
         record.endings.push(event);
-        if (random.chance(0.1)) this.disturb();
+        if (random.chance(0.1)) this.disturb(random);
       });
     }
     this.records.push(record);
     this.queue.enroll(record.task, record.options);
   }
 
-  disturb() {
-    const { random, queue } = this;
+  disturb(random) {
+    const { queue } = this;
     const task = random.pick(this.records.slice(-20))?.task;
     if (!task || this.draining) return;
     random.pick([
       () => task.abort(),
       () => task.abort(),
       () => (task.priority = random.pick(PRIORITIES)),
-      () => this.enroll(),
+      () => this.enroll(random),
       () => random.chance(0.3) && queue.terminate(random.pick(PRIORITIES)),
       () => (random.chance(0.3) ? queue.pause() : queue.resume()),
       () => queue instanceof Pool && (queue.concurrency = random.between(1, 5)),
@@ -78,8 +89,7 @@ class Trial {
     ])();
   }
 
-  attempt(record) {
-    const { random } = this;
+  attempt(record, random) {
     const work = { ...record.options, at: now() };
     this.active.add(work);
     this.starts.push(work);
@@ -87,7 +97,7 @@ class Trial {
     if (record.task.attempt > work.retry.attempts) this.breaches.push('attempts');
     if (this.queue instanceof Pool) this.checkLimits(work);
     const { signal } = record.task;
-    if (random.chance(0.1)) this.disturb();
+    if (random.chance(0.1)) this.disturb(random);
 
     const [duration, fails] = [random.between(1, 30), random.chance(0.3)];
     const end = () => (fails ? fail() : ++record.results);
@@ -130,63 +140,109 @@ const QUEUES = {
   manager: () => new TaskManager(),
 };
 
+/** Runs a property with the same cases every time, and no timer left over from the last. */
+const check = (numRuns, property) =>
+  fc.assert(property, {
+    seed: 0,
+    numRuns,
+    unbiased: true,
+    plugins: [fc.beforeEach(() => void vi.clearAllTimers())],
+  });
+
+const steps = sequence(
+  fc.tuple(fc.constantFrom('enroll', 'enroll', 'enroll', 'disturb', 'wait'), choices),
+  150,
+);
+
 test.for(Object.keys(QUEUES))(
   'a %s exceeds no limit, settles each task once and loses no result',
   { timeout: 60_000 },
   async (kind) => {
-    for (const seed of range(60)) {
-      const random = seeded(seed);
-      const trial = new Trial(QUEUES[kind](random), random);
-      let idle = false;
-      await trial.run();
-      await Promise.race([trial.queue.idle().then(() => (idle = true)), advance()]);
+    const started = [];
+    await check(
+      60,
+      fc.asyncProperty(steps, choices, async (steps, settings) => {
+        const trial = new Trial(QUEUES[kind](settings.open()));
+        let idle = false;
+        await trial.run(steps);
+        await Promise.race([trial.queue.idle().then(() => (idle = true)), advance()]);
 
-      expect([trial.breaches, idle, timers()], `seed ${seed}`).toEqual([[], true, 0]);
-      expect(trial.starts.length, `seed ${seed}`).toBeGreaterThan(10);
-      for (const { task, endings, results, discards } of trial.records) {
-        expect(endings, `seed ${seed}`).toEqual([task.status]);
-        expect(discards, `seed ${seed}`).toBe(results - (task.status === 'done' ? 1 : 0));
-      }
-    }
+        expect([trial.breaches, idle, timers()]).toEqual([[], true, 0]);
+        for (const { task, endings, results, discards } of trial.records) {
+          expect(endings).toEqual([task.status]);
+          expect(discards).toBe(results - (task.status === 'done' ? 1 : 0));
+        }
+        started.push(trial.starts.length);
+      }),
+    );
+    // Outside the property, or every failure would shrink to a trial that does nothing.
+    expect(Math.min(...started)).toBeGreaterThan(10);
   },
 );
 
-test('a map keeps its bounds, and hands on or discards each result once', async () => {
-  for (const seed of range(300)) {
-    const random = seeded(seed);
-    const queue = random.chance(0.7)
-      ? new Pool({ concurrency: random.between(1, 5) })
-      : new TaskManager();
-    const source = counting(30);
-    const [made, read, discarded] = [[], [], []];
-    const [ordered, buffer] = [random.chance(0.5), random.between(1, 8)];
-    let widest = 0;
+const sometimes = (percent, arbitrary) =>
+  fc.oneof(
+    { withCrossShrink: true },
+    { weight: 100 - percent, arbitrary: fc.constant(undefined) },
+    { weight: percent, arbitrary },
+  );
 
-    function action(item) {
-      widest = Math.max(widest, source.pulled - read.length);
-      const end = () => (random.chance(0.01) ? fail() : (made.push(item), item));
-      return random.chance(0.3) ? end() : sleep(random.between(0, 20)).then(end);
-    }
-    async function onResult(item) {
-      read.push(item);
-      if (random.chance(0.5)) await sleep(random.between(0, 20));
-      return random.chance(0.01) && 'break';
-    }
-    const items = random.chance(0.5) ? source.items() : source.slowItems(2);
-    const results = queue.map(items, action, {
-      ordered,
-      buffer,
-      discard: (n) => discarded.push(n),
-    });
-    if (random.chance(0.3)) sleep(random.between(0, 200)).then(() => queue.terminateAll());
-    const ending = await finish(collect(results, onResult).catch((error) => error));
+const maps = fc.record({
+  /** How each item's action goes, and then its reader. */
+  items: sequence(
+    fc.record({
+      duration: sometimes(70, fc.nat(20)),
+      fails: sometimes(1, fc.constant(true)),
+      readTime: sometimes(50, fc.nat(20)),
+      breaks: sometimes(1, fc.constant(true)),
+    }),
+    30,
+  ),
+  /** Of a pool. Without it, the queue is a manager. */
+  concurrency: sometimes(70, fc.integer({ min: 1, max: 5 })),
+  ordered: fc.boolean(),
+  buffer: fc.integer({ min: 1, max: 8 }),
+  slowSource: fc.boolean(),
+  terminateAt: sometimes(30, fc.nat(200)),
+});
 
-    const label = `seed ${seed}`;
-    if (!Array.isArray(ending) && ending !== boom) expect(ending.name, label).toBe('AbortError');
-    expect([...read, ...discarded].sort(), label).toEqual(made.sort());
-    if (ordered) expect(read, label).toEqual(range(read.length));
-    // One more may be on its way to the reader.
-    expect(widest, label).toBeLessThanOrEqual(buffer + 1);
-    expect(source.closed, label).toBe(true);
+async function checkMap({ items, concurrency, ordered, buffer, slowSource, terminateAt }) {
+  const queue = concurrency ? new Pool({ concurrency }) : new TaskManager();
+  const source = counting(items.length);
+  const [made, read, discarded] = [[], [], []];
+  let widest = 0;
+
+  function action(item) {
+    const { duration, fails } = items[item];
+    widest = Math.max(widest, source.pulled - read.length);
+    const end = () => (fails ? fail() : (made.push(item), item));
+    return duration === undefined ? end() : sleep(duration).then(end);
   }
-}, 60_000);
+  async function onResult(item) {
+    const { readTime, breaks } = items[item];
+    read.push(item);
+    if (readTime !== undefined) await sleep(readTime);
+    return breaks && 'break';
+  }
+  const results = queue.map(slowSource ? source.slowItems(2) : source.items(), action, {
+    ordered,
+    buffer,
+    discard: (n) => discarded.push(n),
+  });
+  if (terminateAt !== undefined) sleep(terminateAt).then(() => queue.terminateAll());
+  const ending = await finish(collect(results, onResult).catch((error) => error));
+
+  if (!Array.isArray(ending) && ending !== boom) expect(ending.name).toBe('AbortError');
+  expect([...read, ...discarded].sort()).toEqual(made.sort());
+  if (ordered) expect(read).toEqual(range(read.length));
+  // One more may be on its way to the reader.
+  expect(widest).toBeLessThanOrEqual(buffer + 1);
+  expect(source.closed).toBe(true);
+  // A failure goes to `reportError` only if the reader left before it came to that.
+  const mayBeUnread = items.some(({ fails }) => fails) && Array.isArray(ending);
+  expect(mayBeUnread ? [[], [boom]] : [[]]).toContainEqual(takeReported());
+}
+
+test('a map keeps its bounds, and hands on or discards each result once', { timeout: 60_000 }, () =>
+  check(300, fc.asyncProperty(maps, checkMap)),
+);

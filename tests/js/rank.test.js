@@ -1,6 +1,8 @@
+import * as fc from 'fast-check';
 import { Pool, Task, TaskManager } from 'framelane';
 import { describe, expect, test } from 'vitest';
-import { fail, range, seeded } from './values.js';
+import { sequence } from './simulation/sequence.js';
+import { fail, range } from './values.js';
 import { advance, finish, job, log, sleep, work } from './virtual-time.js';
 
 describe.each(Object.entries({ TaskManager, Pool }))('in a %s', (_, Queue) => {
@@ -105,17 +107,24 @@ describe.each(Object.entries({ TaskManager, Pool }))('in a %s', (_, Queue) => {
   });
 
   test('any run of changes ends in the order of a stable sort', async () => {
-    const { between, pick } = seeded(1);
-    const queue = new Queue();
     const priorities = ['critical', 'normal'];
-    const tasks = range(500).map((index) => queue.enroll(new Task('normal', work(index))));
-    for (let change = 0; change < 2000; change++) {
-      pick(tasks).rank = between(-3, 3);
-      pick(tasks).priority = pick(priorities);
-    }
     const place = ({ priority, rank }) => 10 * priorities.indexOf(priority) + rank;
-    await finish();
-    expect(log).toEqual(range(500).sort((a, b) => place(tasks[a]) - place(tasks[b])));
+    const change = fc.tuple(
+      fc.nat(499),
+      fc.oneof(
+        fc.record({ rank: fc.integer({ min: -3, max: 3 }) }),
+        fc.record({ priority: fc.constantFrom(...priorities) }),
+      ),
+    );
+    const endsSorted = fc.asyncProperty(sequence(change, 4000), async (changes) => {
+      log.length = 0;
+      const queue = new Queue();
+      const tasks = range(500).map((index) => queue.enroll(new Task('normal', work(index))));
+      for (const [index, fields] of changes) Object.assign(tasks[index], fields);
+      await finish();
+      expect(log).toEqual(range(500).sort((a, b) => place(tasks[a]) - place(tasks[b])));
+    });
+    await fc.assert(endsSorted, { seed: 1, numRuns: 3, unbiased: true });
   });
 });
 

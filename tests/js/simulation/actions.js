@@ -8,7 +8,9 @@ const someDuration = ({ random }) => random.pick([0, 1, 5, 20, 90]);
 
 function conclude(world, record) {
   world.meddle(record.task);
-  if (world.random.chance(0.15)) throw boom;
+  const fails = world.random.chance(0.15);
+  world.note(`task ${record.id} ${fails ? 'throws' : 'returns'}`);
+  if (fails) throw boom;
   return world.produce(record);
 }
 
@@ -69,7 +71,9 @@ export function act(world, record) {
   const end = onStart(world, record);
   spend(pick([0, 0, 0, 1, 4]));
   world.meddle(record.task);
-  const outcome = pick(SHAPES)(world, record, end);
+  const shape = pick(SHAPES);
+  world.note(`task ${record.id} is ${shape.name}`);
+  const outcome = shape(world, record, end);
   // A generator that is closed before its first step never reaches its `finally`.
   const close = outcome.return?.bind(outcome);
   if (close) outcome.return = () => (end(), close());

@@ -6,6 +6,7 @@ import { now, timers } from '../virtual-time.js';
 const isSettled = ({ status }) => status !== 'normal' && status !== 'running';
 
 function checkAttempts(world, record, defaults) {
+  world.note(`task ${record.id} starts`);
   const retry = record.options.retry ?? defaults?.retry ?? 1;
   world.check(++record.starts <= (retry.attempts ?? retry), 'a task ran more often than allowed');
   const earliest = (record.enrolledAt ?? -Infinity) + (record.options.delay ?? 0);

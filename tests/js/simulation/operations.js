@@ -50,34 +50,54 @@ function yieldOnce(world, subject) {
   world.await('a yield', model.queue.yield({ priority, signal, parent }));
 }
 
+function abortTask(world, subject) {
+  const task = world.someTask(subject);
+  if (!task) return;
+  world.note(world.nameOf(task));
+  task.abort(world.random.pick([undefined, boom]));
+}
+
 function abortSignal(world) {
   const { controller } = world;
-  world.controller = new AbortController();
+  world.root.controller = new AbortController();
   controller.abort();
 }
 
 function move(world, subject) {
   const task = world.someTask(subject);
-  if (task) task.priority = world.random.pick(PRIORITIES);
+  if (!task) return;
+  const priority = world.random.pick(PRIORITIES);
+  world.note(world.nameOf(task), 'to', priority);
+  task.priority = priority;
 }
 
 function rerank(world, subject) {
   const task = world.someTask(subject);
   if (!task) return;
   world.reranked.add(task);
-  task.rank = world.random.between(-2, 2);
+  const rank = world.random.between(-2, 2);
+  world.note(world.nameOf(task), 'to', rank);
+  task.rank = rank;
 }
 
 function terminate(world) {
-  const { queue, priorities } = anyQueue(world);
-  if (world.random.chance(0.3)) queue.terminateAll();
-  else queue.terminate(world.random.pick(priorities));
+  const { name, queue, priorities } = anyQueue(world);
+  const priority = world.random.chance(0.3) ? undefined : world.random.pick(priorities);
+  world.note(priority ?? 'all', 'in', name);
+  if (priority) queue.terminate(priority);
+  else queue.terminateAll();
 }
 
 export function setPaused(model, paused) {
   model.paused = paused;
   if (paused) model.queue.pause();
   else model.queue.resume();
+}
+
+function pauseOrResume(world) {
+  const [model, paused] = [anyQueue(world), world.random.chance(0.25)];
+  world.note(paused ? 'pause' : 'resume', model.name);
+  setPaused(model, paused);
 }
 
 function changeLimit(world) {
@@ -93,6 +113,8 @@ function changeLimit(world) {
     model.starts = [];
     queue.rate = model.rates = someRates(random);
   }
+  const { processLimitTime, concurrency, rate } = queue;
+  world.note(model.name, model.kind === 'manager' ? { processLimitTime } : { concurrency, rate });
 }
 
 function changeView(world) {
@@ -109,9 +131,13 @@ function replaceQueue(world) {
   const model = anyQueue(world);
   world.queues.splice(world.queues.indexOf(model), 1);
   addQueue(world, model.kind);
+  world.note('dispose of', model.name);
   model.disposed = true;
   model.queue.dispose();
 }
+
+const tick = (world) => world.someQueue('manager').queue.tick();
+const awaitIdle = (world) => world.await('idle()', anyQueue(world).queue.idle());
 
 const WEIGHTED = [
   [24, enroll],
@@ -119,16 +145,21 @@ const WEIGHTED = [
   [4, map],
   [3, yieldOnce],
   [7, changeView],
-  [8, (world, subject) => world.someTask(subject)?.abort(world.random.pick([undefined, boom]))],
+  [8, abortTask],
   [2, abortSignal],
   [6, move],
   [6, rerank],
   [2, terminate],
-  [4, (world) => setPaused(anyQueue(world), world.random.chance(0.25))],
+  [4, pauseOrResume],
   [3, changeLimit],
-  [5, (world) => world.someQueue('manager').queue.tick()],
-  [2, (world) => world.await('idle()', anyQueue(world).queue.idle())],
+  [5, tick],
+  [2, awaitIdle],
   [1, replaceQueue],
 ];
 
-export const OPERATIONS = WEIGHTED.flatMap(([weight, operation]) => Array(weight).fill(operation));
+export const OPERATIONS = Object.fromEntries(
+  WEIGHTED.map(([, operation]) => [operation.name, operation]),
+);
+
+/** Each name as often as its weight. */
+export const OPERATION_NAMES = WEIGHTED.flatMap(([weight, { name }]) => Array(weight).fill(name));

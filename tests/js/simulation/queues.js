@@ -39,49 +39,64 @@ function workerOptions(world, model) {
   return { create, size: model.size, startTimeout: 50, ...slotOptions(world.random, model) };
 }
 
-const MAKERS = {
+const CLASSES = { manager: TaskManager, pool: Pool, workers: WorkerPool, group: TaskGroup };
+
+const OPTIONS = {
   manager(world, model) {
     const { random } = world;
     model.workerModel = random.chance(0.5) && world.someQueue('workers');
-    return new TaskManager({
+    return {
       priorities: [...somePriorities(random), 'worker'],
       processLimitTime: someBudget(random),
       frames: someFrames(random),
       maxWait: (model.maxWait = random.pick([Infinity, Infinity, 20])),
       workers: model.workerModel ? model.workerModel.queue : workerOptions(world, model),
-    });
+    };
   },
 
   pool({ random }, model) {
-    return new Pool({
+    return {
       priorities: somePriorities(random),
       concurrency: (model.concurrency = random.between(1, 6)),
       partitionConcurrency: (model.partitionConcurrency = random.pick([undefined, 1, 2])),
       rate: (model.rates = someRates(random)),
       ...slotOptions(random, model),
-    });
+    };
   },
 
-  workers: (world, model) =>
-    new WorkerPool({ priorities: somePriorities(world.random), ...workerOptions(world, model) }),
+  workers: (world, model) => ({
+    priorities: somePriorities(world.random),
+    ...workerOptions(world, model),
+  }),
 
   group(world, model) {
     const { between, chance, pick } = world.random;
     model.grace = 5000;
-    return new TaskGroup({
+    return {
       concurrency: (model.concurrency = pick([1, 3, Infinity])),
       key: (item) => (world.meddle(), item),
       rank: () => (world.meddle(), chance(0.05) ? null : between(-2, 2)),
       run: (item, job) => runJob(world, model.enrolled.get(job), item),
-    });
+    };
   },
 };
 
-export const KINDS = Object.keys(MAKERS);
+export const KINDS = Object.keys(CLASSES);
+
+/** Options as the trace shows them. */
+function describe({ ...options }, { workerModel }) {
+  if (workerModel) options.workers = workerModel.name;
+  if (options.frames === globalThis) options.frames = 'globalThis';
+  if (options.frames === sixtyHertz) options.frames = '60 Hz';
+  return options;
+}
 
 export function addQueue(world, kind) {
-  const model = { kind, rates: [], starts: [], underWay: new Set(), workers: new Set() };
-  model.queue = MAKERS[kind](world, model);
+  const name = `${kind} ${world.everyQueue.length}`;
+  const model = { kind, name, rates: [], starts: [], underWay: new Set(), workers: new Set() };
+  const options = OPTIONS[kind](world, model);
+  world.note(name, describe(options, model));
+  model.queue = new CLASSES[kind](options);
   model.priorities = model.queue.status.map(({ priority }) => priority);
   // A queue without listeners takes shorter paths.
   if (kind === 'group' || world.random.chance(0.7)) listen(world, model);

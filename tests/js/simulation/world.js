@@ -1,5 +1,6 @@
-import { boom, seeded } from '../values.js';
+import { boom } from '../values.js';
 import { now } from '../virtual-time.js';
+import { Trace } from './trace.js';
 
 /** What the simulation does on purpose. Any other error is the library's. */
 const PROVOKED =
@@ -10,6 +11,7 @@ const MAX_DEPTH = 3;
 /** Everything that one episode has made, and what it has found wrong. */
 export class World {
   faults = [];
+  trace = new Trace();
   /** The models of the queues in use, and of every one that there has been. */
   queues = [];
   everyQueue = [];
@@ -27,17 +29,29 @@ export class World {
   controller = new AbortController();
   /** The application has stopped interfering, so that the queues can drain. */
   calm = false;
-  #depth = 0;
-  #operations;
+  /** How many operations are under way, one inside another. */
+  depth = 0;
+  /** Views read through to this, and must assign to it. */
+  root = this;
 
-  constructor(seed, operations) {
-    this.random = seeded(seed);
-    this.#operations = operations;
-    this.meddling = this.random.pick([0, 0.03, 0.1, 0.2]);
+  /** `names` lists each of `operations` as often as it should be picked. */
+  constructor({ settings, meddling }, operations, names) {
+    Object.assign(this, { random: settings.open(), meddling, operations, names });
+  }
+
+  /** A view of the same world that draws from other choices. */
+  using(choices) {
+    return Object.assign(Object.create(this.root), { random: choices.open() });
+  }
+
+  note(...parts) {
+    this.trace.add(this.depth, parts);
   }
 
   check(condition, fault) {
-    if (!condition) this.faults.push(`${fault}, at ${now()} ms`);
+    if (condition) return;
+    this.faults.push(`${fault}, at ${now()} ms`);
+    this.note('FAULT:', fault);
   }
 
   checkError(error) {
@@ -45,27 +59,31 @@ export class World {
     this.check(false, `unexpected ${error?.stack ?? error}`);
   }
 
-  /** Does one random thing, perhaps to `subject`, the task on whose behalf it is called. */
-  operate(subject) {
-    this.#depth++;
+  /** Does one thing, perhaps to `subject`, the task on whose behalf it is called. */
+  operate(name, subject) {
+    this.note(name);
+    this.root.depth++;
     try {
-      this.random.pick(this.#operations)(this, subject);
+      this.operations[name](this, subject);
     } catch (error) {
+      this.note('throws', String(error));
       this.checkError(error);
     }
-    this.#depth--;
+    this.root.depth--;
   }
 
   /** Every callback that the library is given calls this. */
   meddle(subject) {
-    while (!this.calm && this.#depth < MAX_DEPTH && this.random.chance(this.meddling)) {
-      this.operate(subject);
+    while (!this.calm && this.depth < MAX_DEPTH && this.random.chance(this.meddling)) {
+      this.operate(this.random.pick(this.names), subject);
     }
   }
 
   meddleAndMaybeThrow(subject) {
     this.meddle(subject);
-    if (this.random.chance(0.03)) throw boom;
+    if (!this.random.chance(0.03)) return;
+    this.note('a callback throws');
+    throw boom;
   }
 
   /** Demands that `promise` settles before the episode ends. */
@@ -83,9 +101,22 @@ export class World {
 
   /** What is known of one piece of work. Its task is filled in when that is first seen. */
   record(model, options = {}) {
-    const record = { model, options, id: this.records.length, starts: 0, endings: 0 };
-    this.records.push(record);
+    const { random, records } = this;
+    const record = { model, options, random, id: records.length, starts: 0, endings: 0 };
+    records.push(record);
+    this.note(`task ${record.id} is for ${model.name}`, this.describe(options));
     return record;
+  }
+
+  /** Options as the trace shows them. */
+  describe({ parent, signal, ...options }) {
+    if (parent) options.parent = this.nameOf(parent);
+    if (signal) options.signal = signal.aborted ? 'aborted' : 'live';
+    return options;
+  }
+
+  nameOf(task) {
+    return `task ${this.records.findLast((record) => record.task === task)?.id}`;
   }
 
   follow(record, task) {
