@@ -4,6 +4,7 @@ import type { Handler } from '../protocol.js';
 import { Context } from './context.js';
 import { type Callable, explain, load, loaded } from './functions.js';
 import { isolateArguments } from './isolate.js';
+import type { Port } from './port.js';
 import { Reporter } from './reporter.js';
 import { runSteps } from './steps.js';
 
@@ -11,7 +12,7 @@ import { runSteps } from './steps.js';
  * A batch is meant to take 1 ms. Past this, its other calls are better off back in the queue.
  * The pool counts on none starting later, when it takes them back from a worker that is stuck.
  */
-const PATIENCE = 2;
+const BATCH_TIME_LIMIT = 2;
 
 /** The calls of one message, run in order. */
 export class Batch {
@@ -20,12 +21,13 @@ export class Batch {
   private readonly _reporter: Reporter;
 
   constructor(
+    port: Port,
     private readonly _handlers: object,
     /** The number of calls, until some are handed back. */
     private _end: number,
     private readonly _calls: unknown[],
   ) {
-    this._reporter = new Reporter(_end);
+    this._reporter = new Reporter(port, _end);
   }
 
   async _run(): Promise<void> {
@@ -49,7 +51,7 @@ export class Batch {
         let result = callable.apply(context, shared ? isolateArguments(args) : args);
         if (isGenerator(result)) result = runSteps(result, context);
         if (isThenable(result)) {
-          if (shared) timer ??= setTimeout(() => this._handBack(), PATIENCE);
+          if (shared) timer ??= setTimeout(() => this._handBack(), BATCH_TIME_LIMIT);
           result = await result;
         }
         this._reporter._add(false, result);
@@ -78,7 +80,7 @@ export class Batch {
     if (++this._position >= this._end) return false;
     // Write, then read the clock: a call starts only if its entry was written before the deadline.
     this._reporter._checkpoint();
-    return this._reporter._elapsed() < PATIENCE;
+    return this._reporter._elapsed() < BATCH_TIME_LIMIT;
   }
 
   /** Keeps the call under way, if there is one, and reports the rest. */

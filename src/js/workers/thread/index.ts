@@ -2,6 +2,7 @@
 
 import type { HandlerContext } from './context.js';
 import { serve } from './serve.js';
+import { webPort } from './web-port.js';
 
 export type { HandlerContext } from './context.js';
 export { transfer } from './transfer.js';
@@ -35,6 +36,6 @@ export function expose<Api extends object>(handlers: Api & ThisType<HandlerConte
   }
   if (exposed) throw new TypeError('expose() has already been called in this worker');
   exposed = true;
-  serve(handlers);
+  serve(webPort(), handlers);
   return handlers;
 }

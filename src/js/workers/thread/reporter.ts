@@ -1,42 +1,40 @@
 import { cloneError, pack } from '../errors.js';
 import { type Entry, type FromWorker, Kind, TAG } from '../protocol.js';
 import { isolate, isPrimitive } from './isolate.js';
+import type { JournalWriter, Port } from './port.js';
 import { transfers } from './transfer.js';
-
-export function post(message: FromWorker, transfer?: Transferable[]): void {
-  postMessage(message, transfer && { transfer });
-}
 
 /**
  * Tells the pool how the calls of a batch end.
  *
  * Any call may block the worker for good, so the pool must be able to learn of each outcome before
- * the next call starts. Receiving is the dear half of a message, so a shared batch writes to a
+ * the next call starts. Receiving is the costly half of a message, so a shared batch writes to a
  * journal: a port that the pool reads only if the batch is late. One report then repeats it all.
  */
 export class Reporter {
-  /** Looking it up costs as much as reading it. */
-  private readonly _clock = performance;
   private readonly _start: number;
   /** The position of the first call that has not been in a report. */
   private _first = 0;
   private _outcomes: unknown[] = [];
   /** Those of the last outcome. */
   private _buffers: Transferable[] | undefined;
-  private readonly _journal: MessagePort | undefined;
+  private readonly _journal: JournalWriter | undefined;
   private _closed = false;
 
-  constructor(calls: number) {
-    const channel = calls > 1 ? new MessageChannel() : undefined;
-    this._start = this._clock.now();
+  constructor(
+    private readonly _port: Port,
+    calls: number,
+  ) {
+    const channel = calls > 1 ? _port._createChannel() : undefined;
+    this._start = _port._clock.now();
     if (!channel) return;
-    post([TAG, Kind.Journal, channel.port2], [channel.port2]);
+    _port._post([TAG, Kind.Journal, channel.port2], [channel.port2]);
     this._journal = channel.port1;
     this._write([]);
   }
 
   _elapsed(): number {
-    return this._clock.now() - this._start;
+    return this._port._clock.now() - this._start;
   }
 
   _add(failed: boolean, value: unknown): void {
@@ -75,11 +73,11 @@ export class Reporter {
       this._elapsed(),
     ];
     try {
-      post(message, this._buffers);
+      this._port._post(message, this._buffers);
     } catch (cause) {
       // The others have been cloned once already.
       this._failLast(cause);
-      post(message);
+      this._port._post(message);
     }
     this._first += this._outcomes.length / 2;
     this._outcomes = [];

@@ -2,19 +2,19 @@ import { close, type Steps } from '../../support/outcome.js';
 import type { Context } from './context.js';
 
 /** How long a generator runs before the worker looks for a cancellation. */
-const STINT = 1;
+const CANCEL_CHECK_INTERVAL = 1;
 
 /** Runs a generator to its end, or to the first `yield` after its task is cancelled. */
 export async function runSteps(steps: Steps, context: Context): Promise<unknown> {
   const clock = performance;
-  let stintEnd = clock.now() + STINT;
+  let nextCheck = clock.now() + CANCEL_CHECK_INTERVAL;
   while (!context._cancelled) {
     const next = steps.next();
     const { done, value } = 'then' in next ? await next : next;
     if (done) return value;
-    if (clock.now() >= stintEnd) {
-      await nextTurn();
-      stintEnd = clock.now() + STINT;
+    if (clock.now() >= nextCheck) {
+      await yieldToEventLoop();
+      nextCheck = clock.now() + CANCEL_CHECK_INTERVAL;
     }
   }
   await close(steps);
@@ -24,7 +24,7 @@ export async function runSteps(steps: Steps, context: Context): Promise<unknown>
 let channel: MessageChannel | undefined;
 
 /** Lets messages in. A timer would too, but nested ones wait 4 ms each. */
-function nextTurn(): Promise<unknown> {
+function yieldToEventLoop(): Promise<unknown> {
   const { port1, port2 } = (channel ??= new MessageChannel());
   return new Promise((resolve) => {
     port1.onmessage = resolve;
