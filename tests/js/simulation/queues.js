@@ -3,7 +3,7 @@
 import { Pool, TaskGroup, TaskManager, WorkerPool } from 'framelane';
 import { now } from '../virtual-time.js';
 import { runJob } from './actions.js';
-import { StandInWorker } from './stand-in-worker.js';
+import { MemoryWorker } from './memory-worker.js';
 
 export const PRIORITIES = ['critical', 'essential', 'normal', 'idle'];
 
@@ -35,7 +35,7 @@ function slotOptions({ pick }, model) {
 function workerOptions(world, model) {
   const { between, pick } = world.random;
   Object.assign(model, { size: between(1, 3), frailty: pick([0, 0.02, 0.15]) });
-  const create = () => new StandInWorker(world, model);
+  const create = () => new MemoryWorker(world, model);
   return { create, size: model.size, startTimeout: 50, ...slotOptions(world.random, model) };
 }
 
