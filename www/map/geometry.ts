@@ -1,9 +1,9 @@
 /** Works out what one cell of one layer shows, in the cell's own pixels. It touches no DOM. */
 
+import simplify from 'simplify-js';
 import type { Atlas, Box, Points } from '../atlas/load.ts';
 import { CELL_SIZE, type Cell } from './grid.ts';
 import { zoomAt } from './mercator.ts';
-import { simplify } from './simplify.ts';
 
 export interface Label {
   name: string;
@@ -19,6 +19,11 @@ export interface Geometry {
   /** x, y and magnitude of each place. */
   places?: Float32Array;
   labels?: Label[];
+}
+
+interface Point {
+  x: number;
+  y: number;
 }
 
 /** How far outside a cell a thing can be and still reach into it. */
@@ -85,7 +90,7 @@ function linesIn(cell: Cell, outlines: Points[]): Float32Array {
     const { box } = outline;
     const isSpeck = (box.right - box.left + box.bottom - box.top) * cell.scale < 1;
     if (isSpeck || missedSides(cell, box, REACH.line)) continue;
-    simplify(clip(cell, outline), TOLERANCE, lines);
+    for (const { x, y } of simplify(clip(cell, outline), TOLERANCE, true)) lines.push(x, y);
     lines.push(NaN, NaN);
   }
   return new Float32Array(lines);
@@ -95,18 +100,18 @@ function linesIn(cell: Cell, outlines: Points[]): Float32Array {
  * Keeps only the two ends of each stretch of runs that lies beyond one side of the cell.
  * What remains strokes and fills the cell exactly as the whole outline would.
  */
-function clip(cell: Cell, { xs, ys, runs }: Points): number[] {
-  const line: number[] = [];
+function clip(cell: Cell, { xs, ys, runs }: Points): Point[] {
+  const line: Point[] = [];
   const keep = (index: number) =>
-    line.push(
-      xs[index] * cell.scale - cell.column * CELL_SIZE,
-      ys[index] * cell.scale - cell.row * CELL_SIZE,
-    );
+    line.push({
+      x: xs[index] * cell.scale - cell.column * CELL_SIZE,
+      y: ys[index] * cell.scale - cell.row * CELL_SIZE,
+    });
   let sharedSides = 0;
   for (const run of runs) {
     const sides = missedSides(cell, run, REACH.line);
     if (sides & sharedSides) {
-      line.length -= 2;
+      line.pop();
       keep(run.end - 1);
       sharedSides &= sides;
       continue;
