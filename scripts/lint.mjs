@@ -1,4 +1,4 @@
-/** `npm run lint`: formatting, lints and types, in both languages. */
+/** `npm run lint`: formatting, lints, imports and types, in both languages. */
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -27,5 +27,6 @@ run('cargo', [
 ]);
 run('prettier', ['--check', '.']);
 run('eslint', ['--max-warnings=0']);
+run('depcruise', ['src/js']);
 run('tsc', ['--project', 'src/js', '--noEmit']);
 run('tsc', ['--project', '.']);

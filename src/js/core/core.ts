@@ -6,6 +6,7 @@ import { announceCancelled, withdraw } from '../task/cancel.js';
 import { cancelIfStale, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions, TaskQueue, TaskRecord } from '../task/record.js';
+import { isObserved } from '../task/settle.js';
 import type { Task } from '../task/task.js';
 import { type Attempt, taskOf } from './attempt.js';
 import { Attempts } from './attempts.js';
@@ -193,7 +194,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     for (let id; (id = engine.any_in(this._handle, lane)) !== NONE;) {
       const task = taskOf(entries[id] as Task | Attempt);
       withdraw(task, undefined);
-      if (task._deferred || task._lazy || task._onSettled || this._listeners) withdrawn.push(task);
+      if (isObserved(task) || this._listeners) withdrawn.push(task);
       else task._queue = undefined;
     }
   }

@@ -1,6 +1,6 @@
 import { EnrollError, NONE, StepKind } from '../engine/generated/constants.js';
 import { isGenerator, isThenable } from '../support/outcome.js';
-import { setOutcome } from '../task/settle.js';
+import { isObserved, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import type { Attempts } from './attempts.js';
@@ -45,8 +45,7 @@ export class LocalExecutor implements Executor {
       this._attempts._endAtOnce(task, id, true, error);
       return NONE;
     }
-    const isObserved = task._deferred || task._lazy || task._onSettled || this._core._listeners;
-    if (isObserved || task._isSettled()) {
+    if (isObserved(task) || this._core._listeners || task._isSettled()) {
       this._attempts._endAtOnce(task, id, false, value);
       return NONE;
     }

@@ -11,6 +11,11 @@ export function setOutcome(task: TaskRecord, state: State, value: unknown): void
   task._action = undefined;
 }
 
+/** Whether `announce` could have anyone to tell, besides the listeners of the task's queue. */
+export function isObserved(task: TaskRecord): boolean {
+  return (task._deferred ?? task._lazy ?? task._onSettled) !== undefined;
+}
+
 /** Tells everyone who is waiting on a task that has its outcome. */
 export function announce(task: TaskRecord): void {
   const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
