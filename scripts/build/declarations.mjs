@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import { root, run } from '../run.mjs';
+import { replaceOrThrow } from './replace.mjs';
 
 const emitted = join(root, 'target/declarations');
 
@@ -45,7 +46,8 @@ export async function bundleDeclarations(source, external) {
  */
 function keepTypeOnly(bundled, entry) {
   const types = new Set(entry.match(/(?<=export type \{[^}]*)\w+|(?<=[{,] type )\w+/g));
-  return bundled.replace(/(?<=^export \{)[^}]*/gm, (names) =>
+  if (types.size === 0) return bundled;
+  return replaceOrThrow(bundled, /(?<=^export \{)[^}]*/gm, (names) =>
     names.replace(/\w+/g, (name) => (types.has(name) ? `type ${name}` : name)),
   );
 }

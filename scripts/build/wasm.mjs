@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { root, run } from '../run.mjs';
 import { WASM_TARGET } from '../setup/rust.mjs';
 import { generate, generated } from './generated.mjs';
+import { replaceOrThrow } from './replace.mjs';
 
 export const wasmFile = join(generated, 'engine_bg.wasm');
 
@@ -36,15 +37,26 @@ function optimize() {
   return new Map([...renames.matchAll(/(\S+) => (\S+)/g)].map(([, old, short]) => [old, short]));
 }
 
-/** @param {Map<string, string>} names */
+/**
+ * Gives the glue those names. The build fails unless it can account for every one.
+ * @param {Map<string, string>} names
+ */
 function renameInGlue(names) {
+  const unused = new Set(names.keys());
+  const rename = (/** @type {string} */ name) => {
+    const short = names.get(name);
+    if (!short) throw new Error(`the glue names ${name}, which the wasm does not have`);
+    unused.delete(name);
+    return short;
+  };
   const glue = readFileSync(join(generated, 'engine.js'), 'utf8');
-  const exportOrImport = /(?<=\bwasm\.)\w+|\b__wb\w+(?=: )/g;
+  const renamed = replaceOrThrow(glue, /(?<=\bwasm\.)\w+|\b__wb\w+(?=: )/g, rename);
+  const missed = [...unused].filter((name) => glue.includes(name));
+  if (missed.length > 0) throw new Error(`could not rename in the glue: ${missed.join(', ')}`);
+  // Binaryen puts every import in a module named `a`.
   generate(
     'engine.js',
-    glue
-      .replace(exportOrImport, (name) => names.get(name) ?? name)
-      .replace('"./engine_bg.js"', 'a'),
+    replaceOrThrow(renamed, '"./engine_bg.js"', () => 'a'),
   );
 }
 
