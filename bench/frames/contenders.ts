@@ -1,21 +1,19 @@
 /** Each scheduler behind one interface, doing each job the cheapest way that it offers. */
-import { Task, TaskManager } from 'framelane';
+import { Task, TaskManager, type TaskManagerOptions } from 'framelane';
 import { isTimeToYield, yieldControl } from 'main-thread-scheduling';
 import * as react from 'scheduler';
 import { linkedList } from './linked-list.ts';
+import { unpaced, UNPACED } from './pace.ts';
 import type { Scheduling } from './scheduling.ts';
+import { thinManager } from './thin-manager.ts';
 
 const ignore = () => undefined;
 
 /** Shared, which spares the signal-based peers a DOMException for each cancellation. */
 const reason = new Error('cancelled');
 
-/**
- * On real frames with the default 3 ms budget, as an application has it: a million tasks take
- * some dozens of frames. So the browser's own cost for each frame is charged to framelane.
- */
-function framelane(): Scheduling<Task> {
-  const manager = new TaskManager();
+function framelane(options?: TaskManagerOptions): Scheduling<Task> {
+  const manager = new TaskManager(options);
   const priorities = ['critical', 'normal', 'idle'] as const;
   return {
     post: (action) => void manager.enroll(new Task('normal', action)),
@@ -106,6 +104,9 @@ function mainThreadScheduling(): Scheduling<AbortController> {
 
 export const contenders: Record<string, () => Scheduling | Promise<Scheduling>> = {
   framelane,
+  [`framelane${UNPACED}`]: () => framelane(unpaced()),
+  'thin front': thinManager,
+  [`thin front${UNPACED}`]: () => thinManager(unpaced()),
   'React scheduler': reactScheduler,
   postTask,
   'scheduler-polyfill': () => installPolyfill().then(postTask),

@@ -3,6 +3,7 @@ import { compare, type Column, type Contender } from '../harness/compare.ts';
 import { cpu } from '../harness/meters.ts';
 import { format } from '../harness/report.ts';
 import type { Case, Session, Suite } from '../harness/session.ts';
+import { UNPACED } from './pace.ts';
 import { slices } from './slice-cases.ts';
 import { memory, terminate } from './waiting-cases.ts';
 
@@ -11,51 +12,50 @@ const MILLION = 1_000_000;
 /** The limit for peers that spend a browser task, or a pass over an array, on every task. */
 const SLOW = 5000;
 
+/** Only Chromium can tell the time that a manager works from the time that it waits for frames. */
 function contenders({ engine }: Session, limits = { mainThreadScheduling: SLOW }): Contender[] {
-  const all: Contender[] = [
-    { name: 'framelane', role: 'ours' },
+  const inChromium = engine === 'chromium';
+  const pace = inChromium ? '' : UNPACED;
+  const all: (Contender | false)[] = [
+    { name: `framelane${pace}`, role: 'ours' },
+    { name: `thin front${pace}`, role: 'floor' },
     { name: 'React scheduler', role: 'peer' },
-    { name: 'postTask', role: 'peer', limit: SLOW },
+    engine !== 'webkit' && { name: 'postTask', role: 'peer', limit: SLOW },
     { name: 'scheduler-polyfill', role: 'peer', limit: SLOW },
     { name: 'main-thread-scheduling', role: 'peer', limit: limits.mainThreadScheduling },
-    { name: 'linked list', role: 'reference' },
+    inChromium && { name: 'linked list', role: 'reference' },
   ];
-  return all.filter(({ name }) => name !== 'postTask' || engine !== 'webkit');
+  return all.filter((contender) => !!contender);
 }
 
 function common(session: Session) {
-  const waits = 'Elapsed time includes the wait between frames, so targets apply only in Chromium.';
   return {
     per: 'task',
     meter: cpu(session.engine),
     unit: 'ns',
-    rounds: 3,
+    rounds: 5,
     contenders: contenders(session),
-    note: session.engine === 'chromium' ? '' : waits,
   } as const;
 }
 
-function column(session: Session, workload: string, size: number, speedUp?: number): Column {
-  return {
-    label: `${format(size)} tasks`,
-    workload,
-    size,
-    // Each repeat waits for a frame, which limits how many there is time for.
-    repeat: Math.min(20, Math.ceil(300_000 / size)),
-    speedUp: session.engine === 'chromium' ? speedUp : undefined,
-  };
+function column(workload: string, size: number): Column {
+  // Each repeat waits for a frame, which limits how many there is time for.
+  const repeat = Math.min(20, Math.ceil(300_000 / size));
+  return { label: `${format(size)} tasks`, workload, size, repeat };
 }
 
-function atEverySize(title: string, workload: string, speedUp: number): Case {
+type Targets = Pick<Column, 'speedUp' | 'floorRatio'>;
+
+/** The targets are Chromium's, for each size. Elsewhere, no peer is to be faster. */
+function atEverySize(title: string, workload: string, targets: Targets[]): Case {
   return (session) =>
     compare(session, {
       ...common(session),
       title,
-      columns: [
-        column(session, workload, 1000),
-        column(session, workload, 100_000, speedUp),
-        column(session, workload, MILLION, speedUp),
-      ],
+      columns: [1000, 100_000, MILLION].map((size, index) => ({
+        ...column(workload, size),
+        ...(session.engine === 'chromium' ? targets[index] : { speedUp: 1 }),
+      })),
     });
 }
 
@@ -63,7 +63,7 @@ const run: Case = (session) =>
   compare(session, {
     ...common(session),
     title: 'run(): a promise for each task',
-    columns: [column(session, 'promises', 100_000, 1)],
+    columns: [{ ...column('promises', 100_000), speedUp: 1 }],
   });
 
 const steps: Case = (session) =>
@@ -72,12 +72,18 @@ const steps: Case = (session) =>
     title: 'Generator steps',
     per: 'step',
     contenders: contenders(session, { mainThreadScheduling: Infinity }),
-    columns: [{ ...column(session, 'steps', MILLION, 1), label: `${format(MILLION)} steps` }],
+    columns: [{ ...column('steps', MILLION), label: `${format(MILLION)} steps`, margin: 30 }],
   });
 
+const BACKLOG: Targets = { speedUp: 2.5, floorRatio: 1.1 };
+
 export const suite: Suite = {
-  enroll: atEverySize('Enroll and run', 'enroll', 3),
-  cancel: atEverySize('Enroll over three priorities, then cancel in random order', 'cancel', 2.5),
+  enroll: atEverySize('Enroll and run', 'enroll', [{ speedUp: 1 }, BACKLOG, BACKLOG]),
+  cancel: atEverySize('Enroll over three priorities, then cancel in random order', 'cancel', [
+    {},
+    { speedUp: 3 },
+    { speedUp: 2 },
+  ]),
   terminate,
   memory,
   run,

@@ -11,8 +11,11 @@ const WARM_UP = 100_000;
 
 export interface Contender {
   name: string;
-  /** Targets compare each of `ours` with the best peer. A reference is only shown. */
-  role: 'ours' | 'peer' | 'reference';
+  /**
+   * Targets compare each of `ours` with the peers. The floor is the least code that does the job.
+   * A reference is only shown.
+   */
+  role: 'ours' | 'peer' | 'floor' | 'reference';
   /** The most tasks that it gets through in reasonable time. */
   limit?: number;
 }
@@ -27,8 +30,14 @@ export interface Column {
   warmUp?: number;
   /** The contenders that can do it, if not all can. */
   entrants?: string[];
-  /** The target: how many times as fast as the best peer. */
+  /** A target: how many times as fast as the best peer. */
   speedUp?: number;
+  /** The same, for each peer that it names. */
+  speedUpOver?: Record<string, number>;
+  /** A target: how much more than the best peer a task may cost, in the comparison's unit. */
+  margin?: number;
+  /** A target: how many times the floor's cost. */
+  floorRatio?: number;
 }
 
 export interface Comparison {
@@ -42,6 +51,8 @@ export interface Comparison {
   contenders: Contender[];
   columns: Column[];
 }
+
+type Result = Contender & { cost: number };
 
 interface Cell {
   cost: number;
@@ -65,14 +76,14 @@ export async function compare(
     caption: `In ${unit} per ${per}: ${meter.name}, median of ${rounds} rounds. ${note}`.trim(),
     header: ['', ...columns.map(({ label }) => label)],
     rows: contenders.map(({ name, role }, row) => [
-      role === 'reference' ? `${name} (reference)` : name,
+      role === 'floor' || role === 'reference' ? `${name} (${role})` : name,
       ...cells[row].map(({ text }) => text),
     ]),
     targets: columns.flatMap((column, index) =>
-      speedUps(
+      targetsOf(
         column,
-        contenders,
-        cells.map((row) => row[index].cost),
+        contenders.map((contender, row) => ({ ...contender, cost: cells[row][index].cost })),
+        unit,
       ),
     ),
   };
@@ -129,19 +140,27 @@ function entryFor(session: Session, { name, limit = Infinity }: Contender, colum
   };
 }
 
-function speedUps({ label, speedUp }: Column, contenders: Contender[], costs: number[]): Target[] {
-  const results = contenders.map((contender, row) => ({ ...contender, cost: costs[row] }));
-  const best = results
-    .filter(({ role }) => role === 'peer')
-    .sort((a, b) => a.cost - b.cost)
-    .at(0);
-  if (speedUp === undefined || !best) return [];
-  return results
-    .filter(({ role }) => role === 'ours')
-    .map(({ name, cost }) => ({
-      label: `${label}: speed of ${name} ÷ ${best.name}`,
-      value: best.cost / cost,
-      unit: '×',
-      atLeast: speedUp,
-    }));
+function targetsOf(column: Column, results: Result[], unit: string): Target[] {
+  const { label, speedUp, speedUpOver = {}, margin, floorRatio } = column;
+  const inRole = (wanted: Contender['role']) => results.filter(({ role }) => role === wanted);
+  const peers = inRole('peer').sort((a, b) => a.cost - b.cost);
+  const [best, floor] = [peers.at(0), inRole('floor').at(0)];
+  return inRole('ours').flatMap(({ name, cost }) => {
+    const targets: Target[] = [];
+    for (const peer of peers) {
+      const atLeast = speedUpOver[peer.name] ?? (peer === best ? speedUp : undefined);
+      if (atLeast === undefined) continue;
+      const what = `${label}: speed of ${name} ÷ ${peer.name}`;
+      targets.push({ label: what, value: peer.cost / cost, unit: '×', atLeast });
+    }
+    if (best && margin !== undefined) {
+      const what = `${label}: cost of ${name} − ${best.name}`;
+      targets.push({ label: what, value: cost - best.cost, unit: ` ${unit}`, atMost: margin });
+    }
+    if (floor && floorRatio !== undefined) {
+      const what = `${label}: cost of ${name} ÷ the floor`;
+      targets.push({ label: what, value: cost / floor.cost, unit: '×', atMost: floorRatio });
+    }
+    return targets;
+  });
 }

@@ -2,5 +2,6 @@ import { serveWorkloads } from '../harness/page.ts';
 import { backlog } from './backlog.ts';
 import { replay } from './replay.ts';
 import { rerank } from './rerank.ts';
+import { updateByName, updateByNumber } from './update.ts';
 
-serveWorkloads({ replay, backlog, rerank });
+serveWorkloads({ updateByName, updateByNumber, replay, backlog, rerank });

@@ -3,5 +3,6 @@ import type { Suite } from '../harness/session.ts';
 import { auto } from './backlog-case.ts';
 import { tiles } from './replay-case.ts';
 import { rerank } from './rerank-case.ts';
+import { update } from './update-case.ts';
 
-export const suite: Suite = { tiles, auto, rerank };
+export const suite: Suite = { tiles, auto, rerank, update };

@@ -6,6 +6,7 @@ import pLimit from 'p-limit';
 import pMap from 'p-map';
 import PQueue from 'p-queue';
 import { CONCURRENCY as concurrency } from './plan.ts';
+import { thinMap, thinRun } from './thin-pool.ts';
 
 export type Job = (item: number) => Promise<number>;
 
@@ -40,6 +41,10 @@ export const runners: Record<string, Runner> = {
     const [pool, options] = guardedPool(guards);
     return () => pool.run(job, options);
   },
+  'thin front'(job) {
+    const run = thinRun(concurrency);
+    return () => run(job);
+  },
   fastq(job) {
     const queue = fastq.promise(job, concurrency);
     return () => queue.push(undefined);
@@ -60,6 +65,7 @@ export const mappers: Record<string, Mapper> = {
     const [pool, options] = guardedPool(guards);
     return (items) => pool.map(items, job, options).toArray();
   },
+  'thin front': (job) => thinMap(concurrency, job),
   // Its callback form, which makes no promise of its own for an item.
   fastq: (job) => (items) =>
     new Promise((resolve, reject) => {

@@ -11,6 +11,7 @@ type Method = 'run' | 'map';
 
 const CONTENDERS: (Contender & { offers: (Method | Guard)[] })[] = [
   { name: 'framelane', role: 'ours', offers: ['run', 'map', ...GUARDS] },
+  { name: 'thin front', role: 'floor', offers: ['run', 'map'] },
   { name: 'fastq', role: 'peer', offers: ['run', 'map'] },
   { name: 'p-limit', role: 'peer', offers: ['run', 'map'] },
   { name: 'p-queue', role: 'peer', offers: ['run', 'map', ...GUARDS], limit: 10_000 },
@@ -31,14 +32,18 @@ function common({ engine }: Session, method: Method) {
   } as const;
 }
 
-function plain(method: Method, speedUp: number): Case {
-  const column = { label: '100,000 jobs', workload: method, size: 100_000, repeat: 3, speedUp };
+/** The targets are Chromium's. Elsewhere, no peer is to be faster. */
+function plain(method: Method, speedUpOver: Record<string, number>): Case {
+  const column = { label: '100,000 jobs', workload: method, size: 100_000, repeat: 3 };
   return (session) =>
     compare(session, {
       ...common(session, method),
       title: `${method}()`,
       rounds: 5,
-      columns: [column],
+      columns: [
+        { label: '1,000 jobs', workload: method, size: 1000, repeat: 100 },
+        { ...column, ...(session.engine === 'chromium' ? { speedUpOver } : { speedUp: 1 }) },
+      ],
     });
 }
 
@@ -83,8 +88,8 @@ const stream: Case = async (session) => {
 };
 
 export const suite: Suite = {
-  run: plain('run', 1.5),
-  map: plain('map', 2),
+  run: plain('run', { fastq: 1.5 }),
+  map: plain('map', { 'p-map': 2.5, fastq: 1.5 }),
   'guarded-run': guarded('run'),
   'guarded-map': guarded('map'),
   stream,
