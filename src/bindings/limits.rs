@@ -6,6 +6,7 @@ use super::engine::{Handle, engine, queue};
 use framelane::engine::gate::leases::Leases;
 use framelane::engine::gate::partitions::Partitions;
 use framelane::engine::gate::rates::{Rate, Rates};
+use framelane::engine::gate::weight::Weight;
 use framelane::engine::{GroupId, Limit, Millis};
 
 #[wasm_bindgen]
@@ -36,6 +37,11 @@ pub fn set_partition_concurrency(handle: Handle, limit: f64) {
 #[wasm_bindgen]
 pub fn uses_partition(handle: Handle, partition: GroupId) -> bool {
     queue(handle).uses_partition(partition)
+}
+
+#[wasm_bindgen]
+pub fn set_max_weight(handle: Handle, limit: f64) {
+    queue(handle).gate::<Weight>().limit = limit;
 }
 
 #[wasm_bindgen]

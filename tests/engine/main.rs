@@ -20,4 +20,5 @@ mod refusals;
 mod retry;
 mod stalls;
 mod support;
+mod weight;
 mod workers;

@@ -95,7 +95,7 @@ describe('a manager', () => {
 });
 
 describe('a pool', () => {
-  const table = { concurrency: COUNTS, rate: [] };
+  const table = { concurrency: COUNTS, maxWeight: POSITIVE, rate: [] };
   tryAll((name, value) => twice(new Pool({ [name]: value }), { partition: 'a' }), {
     ...MISSPELT,
     ...table,

@@ -5,6 +5,7 @@
 pub mod leases;
 pub mod partitions;
 pub mod rates;
+pub mod weight;
 pub mod workers;
 
 mod set;
@@ -27,6 +28,8 @@ pub enum Reason {
     Slot,
     /// Fewer of its own partition to be.
     Partition,
+    /// Less weight to be.
+    Weight,
     /// Earlier starts to leave the window of a rate.
     Rate,
     /// A slot that other tabs share. It is asked for only when nothing else is in the way.

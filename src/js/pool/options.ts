@@ -36,6 +36,8 @@ export interface PoolOptions extends SlotOptions {
   concurrency?: number;
   /** Most tasks of one `partition` under way at once. */
   partitionConcurrency?: number;
+  /** The most `weight` under way at once. A heavier task runs alone. */
+  maxWeight?: number;
   /** Every start passes all of these. */
   rate?: Rate | Rate[];
   /** Pools of this name, in every tab and worker of the origin, share one `concurrency`. */
@@ -66,6 +68,7 @@ export const POOL_RULES: is.Rules<PoolOptions> = is.merged(
   {
     concurrency: is.count,
     partitionConcurrency: is.count,
+    maxWeight: is.positive,
     rate: checkRates,
     shared: is.string,
   },

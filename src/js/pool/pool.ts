@@ -30,6 +30,7 @@ import { checkRates, POOL_RULES, type PoolOptions, type Rate } from './options.j
 export class Pool extends BaseQueue implements LocalQueue {
   /** @internal */ readonly _core: Core<PoolExecutor>;
   /** @internal */ private _concurrency = 0;
+  /** @internal */ private _maxWeight = Infinity;
   /** @internal */ private _rate: Rate | Rate[] | undefined = undefined;
 
   constructor(options: PoolOptions = {}) {
@@ -42,6 +43,7 @@ export class Pool extends BaseQueue implements LocalQueue {
       _createExecutor: (core) => new PoolExecutor(core, settings),
     });
     this.concurrency = settings.concurrency ?? 6;
+    if (settings.maxWeight) this.maxWeight = settings.maxWeight;
     if (settings.rate) this.rate = settings.rate;
   }
 
@@ -54,6 +56,17 @@ export class Pool extends BaseQueue implements LocalQueue {
     this._core._executor._shared?._resize(concurrency);
     this._concurrency = is.count(concurrency, 'concurrency');
     engine.set_concurrency(this._core._handle, concurrency);
+    this._core._reconcile();
+  }
+
+  /** The most `weight` under way at once, or `Infinity`. Lowering it cancels nothing. */
+  get maxWeight(): number {
+    return this._maxWeight;
+  }
+
+  set maxWeight(limit: number) {
+    this._maxWeight = is.positive(limit, 'maxWeight');
+    engine.set_max_weight(this._core._handle, limit);
     this._core._reconcile();
   }
 

@@ -59,6 +59,8 @@ function checkSlots(world, { model, options: { partition } }) {
       (task.status === 'running' && task.attempt === attempt) || now() < at + model.grace,
   );
   world.check(holders.length <= model.concurrency, `a ${model.kind} exceeded its concurrency`);
+  const weight = sum(holders.map(({ record }) => record.options.weight ?? 1));
+  world.check(holders.length === 1 || !(weight > model.maxWeight), 'a pool exceeded its maxWeight');
   if (!partition || !model.partitionConcurrency) return;
   const rivals = holders.filter(({ record }) => record.options.partition === partition);
   world.check(rivals.length <= model.partitionConcurrency, 'a partition exceeded its limit');

@@ -5,7 +5,15 @@ import { boom, range } from '../values.js';
 import { now } from '../virtual-time.js';
 import { act, run, someOptions } from './actions.js';
 import { map } from './maps.js';
-import { addQueue, KINDS, PRIORITIES, someBudget, someFrames, someRates } from './queues.js';
+import {
+  addQueue,
+  KINDS,
+  PRIORITIES,
+  someBudget,
+  someFrames,
+  someMaxWeight,
+  someRates,
+} from './queues.js';
 
 const anyQueue = (world) => world.someQueue(...KINDS);
 
@@ -109,12 +117,17 @@ function changeLimit(world) {
     else queue.frames = someFrames(random);
   } else if (random.chance(0.5)) {
     queue.concurrency = model.concurrency = random.between(1, 6);
+  } else if (random.chance(0.3)) {
+    queue.maxWeight = model.maxWeight = someMaxWeight(random);
   } else {
     model.starts = [];
     queue.rate = model.rates = someRates(random);
   }
-  const { processLimitTime, concurrency, rate } = queue;
-  world.note(model.name, model.kind === 'manager' ? { processLimitTime } : { concurrency, rate });
+  const { processLimitTime, concurrency, maxWeight, rate } = queue;
+  world.note(
+    model.name,
+    model.kind === 'manager' ? { processLimitTime } : { concurrency, maxWeight, rate },
+  );
 }
 
 function changeView(world) {

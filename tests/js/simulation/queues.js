@@ -17,6 +17,7 @@ const sixtyHertz = {
 
 export const someFrames = ({ pick }) => pick([sixtyHertz, globalThis, 'manual']);
 export const someBudget = ({ pick }) => pick([0, 3, 10, 'auto']);
+export const someMaxWeight = ({ pick }) => pick([Infinity, 3, 6]);
 export const someRates = ({ between, chance }) =>
   [
     { limit: between(1, 8), per: between(5, 40) },
@@ -59,6 +60,7 @@ const OPTIONS = {
       priorities: somePriorities(random),
       concurrency: (model.concurrency = random.between(1, 6)),
       partitionConcurrency: (model.partitionConcurrency = random.pick([undefined, 1, 2])),
+      maxWeight: (model.maxWeight = random.pick([undefined, someMaxWeight(random)])),
       rate: (model.rates = someRates(random)),
       ...slotOptions(random, model),
     };
