@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use core::cell::{RefCell, RefMut};
-use core::ptr::NonNull;
 
 use slab::Slab;
 use wasm_bindgen::prelude::*;
@@ -19,8 +18,8 @@ pub struct Engine {
 }
 
 /// An exported class would count references and borrows at every call, which takes longer than
-/// most of the calls do.
-pub type Handle = NonNull<Engine>;
+/// most of the calls do. Even checking a `NonNull` keeps JavaScript engines from inlining the glue.
+pub type Handle = *mut Engine;
 
 /// With a `grace` it has slots, and without one a frame budget.
 #[wasm_bindgen]
@@ -31,7 +30,7 @@ pub fn create(lanes: LaneId, grace: Option<Millis>) -> Handle {
         None => Queue::framed(lanes, seed),
     });
     let engine = Engine { driver, draft: RefCell::default(), windows: RefCell::default() };
-    Box::leak(Box::new(engine)).into()
+    Box::into_raw(Box::new(engine))
 }
 
 /// To be called once nothing that knows the handle can be reached.
@@ -39,14 +38,14 @@ pub fn create(lanes: LaneId, grace: Option<Millis>) -> Handle {
 #[expect(unsafe_code, reason = "the handle is a pointer")]
 pub fn destroy(handle: Handle) {
     // SAFETY: it came from `create`, and is not used again.
-    drop(unsafe { Box::from_raw(handle.as_ptr()) });
+    drop(unsafe { Box::from_raw(handle) });
 }
 
 #[inline(always)]
 #[expect(unsafe_code, reason = "the handle is a pointer")]
 pub fn engine<'call>(handle: Handle) -> &'call Engine {
     // SAFETY: it came from `create`, has not been destroyed, and is never borrowed mutably.
-    unsafe { handle.as_ref() }
+    unsafe { &*handle }
 }
 
 #[inline(always)]
