@@ -51,7 +51,7 @@ export function thinManager({
     postCancellable: enroll,
     cancel({ id }) {
       tasks[id] = undefined;
-      if (engine.abandon(handle, id, 0) & 1) arm();
+      if (engine.cancel(handle, id)) arm();
     },
     run: (action) => new Promise((resolve) => enroll(() => resolve(action()))),
     iterate: (steps) =>

@@ -7,12 +7,9 @@ use super::{NONE, flag};
 use framelane::engine::{EnrollError, LaneId, Millis, TaskId};
 use framelane::web::Needs;
 
-/// The lowest bit of what enrolling and abandoning return. Most such changes need nothing of the
+/// The lowest bit of what enrolling and cancelling return. Most such changes need nothing of the
 /// host, and this saves the crossing that would say so.
 const NEEDS_ATTENTION: u32 = 1;
-
-/// The abandoned task is still to be finished.
-const STOPPING: u32 = 2;
 
 /// The id, shifted past `NEEDS_ATTENTION`, or a negated `EnrollError`.
 #[wasm_bindgen]
@@ -27,11 +24,15 @@ pub fn enroll_draft(handle: Handle, lane: LaneId) -> i32 {
     encode(queue(handle).enroll_with(lane, engine(handle).draft.take()), NEEDS_ATTENTION)
 }
 
-/// `STOPPING` and `NEEDS_ATTENTION`.
+/// Returns `NEEDS_ATTENTION`, or 0.
 #[wasm_bindgen]
-pub fn abandon(handle: Handle, id: TaskId, now: Millis) -> u32 {
-    let is_stopping = queue(handle).abandon(id, now);
-    flag(is_stopping, STOPPING) | attention(handle)
+pub fn cancel(handle: Handle, id: TaskId) -> u32 {
+    flag(engine(handle).driver.cancel(id), NEEDS_ATTENTION)
+}
+
+#[wasm_bindgen]
+pub fn abandon(handle: Handle, id: TaskId, now: Millis) -> bool {
+    queue(handle).abandon(id, now)
 }
 
 #[wasm_bindgen]

@@ -12,6 +12,7 @@ mod pace;
 mod queue;
 mod retry;
 mod step;
+mod sweeper;
 mod table;
 mod timers;
 mod tracked;
@@ -23,6 +24,7 @@ pub use pace::{Budget, Limit, Stats};
 pub use queue::{Demand, EnrollError, Queue};
 pub use retry::{Jitter, Retry};
 pub use step::{Step, StepKind};
+pub use sweeper::Sweeper;
 pub use window::Window;
 
 /// A time or a duration, in milliseconds.

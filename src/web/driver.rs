@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::global::{self, FrameSource};
 use super::request::Request;
-use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Surroundings};
+use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Surroundings, Sweeper, TaskId};
 
 // A frame calls back with its timestamp. The rest say who they are.
 const ALARM: f64 = -1.0;
@@ -42,7 +42,7 @@ pub struct Needs {
 /// The callback is held only while something has been asked for, so an idle queue can be
 /// collected. A frame source may call back into the host, so no borrow is held across one.
 pub struct Driver {
-    queue: RefCell<Queue>,
+    sweeper: RefCell<Sweeper>,
     framed: bool,
     /// Whether turns stop while the page is hidden.
     pub pauses_when_hidden: Cell<bool>,
@@ -61,7 +61,7 @@ impl Driver {
     pub fn new(mut queue: Queue) -> Self {
         Self {
             framed: queue.budget().is_some(),
-            queue: RefCell::new(queue),
+            sweeper: RefCell::new(Sweeper::new(queue)),
             pauses_when_hidden: Cell::new(false),
             cadence: Cell::default(),
             turn_requested: Cell::new(false),
@@ -77,7 +77,13 @@ impl Driver {
     /// The queue. After changing it, [`arm`](Self::arm).
     #[inline(always)]
     pub fn queue(&self) -> RefMut<'_, Queue> {
-        self.queue.borrow_mut()
+        RefMut::map(self.sweeper.borrow_mut(), Sweeper::queue)
+    }
+
+    /// Forgets a task that has not started. Returns false if the [`needs`](Self::needs) are as before.
+    #[inline(always)]
+    pub fn cancel(&self, id: TaskId) -> bool {
+        self.sweeper.borrow_mut().cancel(id)
     }
 
     /// What the host has to do after a change.

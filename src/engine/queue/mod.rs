@@ -114,10 +114,16 @@ impl Queue {
         self.backlog.is_empty()
     }
 
-    /// Whether any task needs only a turn.
+    /// How many tasks need only a turn.
+    #[inline(always)]
+    pub fn in_line(&self) -> u32 {
+        self.backlog.in_line()
+    }
+
+    /// Whether any does.
     #[inline(always)]
     pub fn has_line(&self) -> bool {
-        self.backlog.in_line() > 0
+        self.in_line() > 0
     }
 
     /// What kept the head of the line from starting at the last poll, if it had a slot.

@@ -1,5 +1,5 @@
 import type { Handle } from '../engine/create.js';
-import { KEPT_CAPACITY, NEEDS_ATTENTION, NONE, STOPPING } from '../engine/generated/constants.js';
+import { KEPT_CAPACITY, NEEDS_ATTENTION, NONE } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { guard, report } from '../support/report.js';
 import { cancel, cancelAll } from '../task/cancel.js';
@@ -76,7 +76,7 @@ export class Attempts {
     // Reading the table is a cache miss, and a task that waits has no attempt there.
     if (task._state !== State.Waiting) return this._abandonStarted(task, id);
     this._entries[id] = undefined;
-    return !!(engine.abandon(this._handle, id, 0) & NEEDS_ATTENTION);
+    return engine.cancel(this._handle, id) === NEEDS_ATTENTION;
   }
 
   _release(id: number): void {
@@ -100,8 +100,8 @@ export class Attempts {
       (entry as Attempt)._abandoned = true;
       task._lazyState()._abandoned = entry as Attempt;
     }
-    const answer = engine.abandon(this._handle, id, performance.now());
-    if (!(answer & STOPPING)) this._entries[id] = undefined;
+    const isStopping = engine.abandon(this._handle, id, performance.now());
+    if (!isStopping) this._entries[id] = undefined;
     return true;
   }
 
