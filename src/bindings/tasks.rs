@@ -7,8 +7,8 @@ use super::{NONE, flag};
 use framelane::engine::{EnrollError, LaneId, Millis, TaskId};
 use framelane::web::Needs;
 
-/// The lowest bit of what enrolling and cancelling return. Most such changes need nothing of the
-/// host, and this saves the crossing that would say so.
+/// The lowest bit of what enrolling returns. Most tasks need nothing of the host, and this saves
+/// the crossing that would say so.
 const NEEDS_ATTENTION: u32 = 1;
 
 /// The id, shifted past `NEEDS_ATTENTION`, or a negated `EnrollError`.
@@ -24,10 +24,9 @@ pub fn enroll_draft(handle: Handle, lane: LaneId) -> i32 {
     encode(queue(handle).enroll_with(lane, engine(handle).draft.take()), NEEDS_ATTENTION)
 }
 
-/// Returns `NEEDS_ATTENTION`, or 0.
 #[wasm_bindgen]
-pub fn cancel(handle: Handle, id: TaskId) -> u32 {
-    flag(engine(handle).driver.cancel(id), NEEDS_ATTENTION)
+pub fn cancel(handle: Handle, id: TaskId) -> bool {
+    engine(handle).driver.cancel(id)
 }
 
 #[wasm_bindgen]
@@ -56,10 +55,15 @@ pub fn finish(handle: Handle, id: TaskId) {
     queue(handle).finish(id);
 }
 
-/// Some task of the lane, or `NONE`.
+/// Some task of the lane, or `NONE`. Unless it has started, it is finished in the same crossing.
 #[wasm_bindgen]
-pub fn any_in(handle: Handle, lane: LaneId) -> i32 {
-    queue(handle).any_in(lane).map_or(NONE, TaskId::cast_signed)
+pub fn take_any(handle: Handle, lane: LaneId) -> i32 {
+    let mut queue = queue(handle);
+    let Some(id) = queue.any_in(lane) else { return NONE };
+    if !queue.has_started(id) {
+        queue.finish(id);
+    }
+    id.cast_signed()
 }
 
 #[wasm_bindgen]

@@ -85,7 +85,7 @@ impl Queue {
     pub fn finish(&mut self, id: TaskId) {
         self.timers.clear(id);
         let mut freed = None;
-        if self.backlog.state(id).has_started() {
+        if self.has_started(id) {
             freed = self.gates.release(Task { id, backlog: &self.backlog }, true);
         }
         if let Some(group) = self.backlog.remove(id).or(freed) {

@@ -146,6 +146,12 @@ impl Queue {
         self.backlog.lanes()[usize::from(lane)].running
     }
 
+    /// Whether the task has passed the gates.
+    #[inline(always)]
+    pub fn has_started(&self, id: TaskId) -> bool {
+        self.backlog.state(id).has_started()
+    }
+
     /// Some waiting or running task of the lane. Abandon each in turn to terminate it.
     pub fn any_in(&self, lane: LaneId) -> Option<TaskId> {
         self.backlog.lanes()[usize::from(lane)].any()

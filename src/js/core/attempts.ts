@@ -1,5 +1,5 @@
 import type { Handle } from '../engine/create.js';
-import { KEPT_CAPACITY, NEEDS_ATTENTION, NONE } from '../engine/generated/constants.js';
+import { KEPT_CAPACITY, NONE } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { guard, report } from '../support/report.js';
 import { cancel, cancelAll } from '../task/cancel.js';
@@ -8,7 +8,7 @@ import { NO_ID, type TaskRecord } from '../task/record.js';
 import { announce, interrupt, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
-import type { Attempt } from './attempt.js';
+import { type Attempt, taskOf } from './attempt.js';
 import type { WorkLoop } from './work-loop.js';
 
 /** What each of the engine's ids stands for, and every way in which an attempt can end. */
@@ -69,14 +69,29 @@ export class Attempts {
     if (!retried) announce(task);
   }
 
-  /** Gives up a task's place, or its work. Returns false if the host need not attend to that. */
-  _abandon(task: TaskRecord): boolean {
-    const id = task._id;
-    if (id === NO_ID) return true;
-    // Reading the table is a cache miss, and a task that waits has no attempt there.
-    if (task._state !== State.Waiting) return this._abandonStarted(task, id);
+  /** Gives up a task's place, or its work. */
+  _abandon(task: TaskRecord): void {
+    if (task._id === NO_ID) return;
+    if (task._state === State.Waiting) this._cancelWaiting(task._id);
+    else this._abandonStarted(task, task._id);
+  }
+
+  /** Some task of the lane. One that waits has lost its place, and any other is to be abandoned. */
+  _takeAny(lane: number): Task | undefined {
+    const id = engine.take_any(this._handle, lane);
+    if (id === NONE) return undefined;
+    const task = taskOf(this._entries[id] as Task | Attempt);
+    if (task._state === State.Waiting) {
+      this._entries[id] = undefined;
+      task._id = NO_ID;
+    }
+    return task;
+  }
+
+  /** Returns false if that needs no reconciling. */
+  _cancelWaiting(id: number): boolean {
     this._entries[id] = undefined;
-    return engine.cancel(this._handle, id) === NEEDS_ATTENTION;
+    return engine.cancel(this._handle, id);
   }
 
   _release(id: number): void {
@@ -94,7 +109,7 @@ export class Attempts {
     if (this._entries.length > KEPT_CAPACITY) this._entries.length = 0;
   }
 
-  private _abandonStarted(task: TaskRecord, id: number): true {
+  private _abandonStarted(task: TaskRecord, id: number): void {
     const entry = this._entries[id];
     if (entry !== task) {
       (entry as Attempt)._abandoned = true;
@@ -102,7 +117,6 @@ export class Attempts {
     }
     const isStopping = engine.abandon(this._handle, id, performance.now());
     if (!isStopping) this._entries[id] = undefined;
-    return true;
   }
 
   /** The work of an unsettled task has ended. */

@@ -1,14 +1,14 @@
 import { createEngine, type Handle } from '../engine/create.js';
-import { NEEDS_ATTENTION, NONE } from '../engine/generated/constants.js';
+import { NEEDS_ATTENTION } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { Listeners } from '../support/listeners.js';
-import { announceCancelled, withdraw } from '../task/cancel.js';
+import { Cancellation } from '../task/cancel.js';
 import { cancelIfStale, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions, TaskQueue, TaskRecord } from '../task/record.js';
-import { isObserved } from '../task/settle.js';
+import { isObserved, setOutcome } from '../task/settle.js';
+import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
-import { type Attempt, taskOf } from './attempt.js';
 import { Attempts } from './attempts.js';
 import type { Delegate, Dependent } from './dependents.js';
 import { draft, enrollError } from './draft.js';
@@ -102,8 +102,22 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     engine.set_rank(this._handle, task._id, rank);
   }
 
-  _abandon(task: TaskRecord): boolean {
-    return this._attempts._abandon(task);
+  // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
+  _drop(task: TaskRecord, reason: unknown): boolean {
+    if (task._state !== State.Waiting || this._isHeard(task)) return false;
+    setOutcome(task, State.Aborted, reason);
+    task._queue = undefined;
+    if (this._attempts._cancelWaiting(task._id)) this._reconcile();
+    return true;
+  }
+
+  _abandon(task: TaskRecord): void {
+    this._attempts._abandon(task);
+  }
+
+  /** Whether anyone could have to be told when the task settles. */
+  _isHeard(task: TaskRecord): boolean {
+    return isObserved(task) || !!this._listeners;
   }
 
   _onSettled(task: TaskRecord): boolean {
@@ -149,12 +163,12 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   /** Cancels the tasks of one priority, or of all. */
   _terminate(only?: TaskPriority): void {
-    const withdrawn: TaskRecord[] = [];
+    const cancellation = new Cancellation(undefined);
     for (const priority of only === undefined ? this._priorities._names : [only]) {
-      for (const dependent of this._dependents) dependent._withdraw(priority, withdrawn);
-      this._withdrawLane(this._priorities._laneOf(priority), withdrawn);
+      for (const dependent of this._dependents) dependent._withdraw(priority, cancellation);
+      this._withdrawLane(this._priorities._laneOf(priority), cancellation);
     }
-    announceCancelled(withdrawn, undefined);
+    cancellation._announce();
     this._reconcile();
     if (only === undefined) this._listeners?._emit('terminate:all');
     else this._listeners?._emit('terminate:priority', only);
@@ -188,14 +202,14 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     return answer;
   }
 
-  /** Adds to `withdrawn` the tasks that anyone is waiting to hear about. */
-  private _withdrawLane(lane: number, withdrawn: TaskRecord[]): void {
-    const entries = this._attempts._entries;
-    for (let id; (id = engine.any_in(this._handle, lane)) !== NONE;) {
-      const task = taskOf(entries[id] as Task | Attempt);
-      withdraw(task, undefined);
-      if (isObserved(task) || this._listeners) withdrawn.push(task);
-      else task._queue = undefined;
+  private _withdrawLane(lane: number, cancellation: Cancellation): void {
+    for (let task; (task = this._attempts._takeAny(lane));) {
+      if (task._state !== State.Waiting || this._isHeard(task)) {
+        cancellation._withdraw(task);
+      } else {
+        setOutcome(task, State.Aborted, undefined);
+        task._queue = undefined;
+      }
     }
   }
 }

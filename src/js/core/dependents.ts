@@ -1,14 +1,15 @@
 /** What a core has to tell, or to ask, besides its own tasks. */
 
+import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
-import type { CheckedOptions, TaskRecord } from '../task/record.js';
+import type { CheckedOptions } from '../task/record.js';
 import type { Task } from '../task/task.js';
 import type { QueueStatus } from './events.js';
 
 /** Something that ends, or starts afresh, when a priority is terminated: a `map`, say. */
 export interface Dependent {
-  /** Runs none of the application's code. Adds to `withdrawn` the tasks that are to be announced. */
-  _withdraw(priority: TaskPriority, withdrawn: TaskRecord[]): void;
+  /** Runs none of the application's code. */
+  _withdraw(priority: TaskPriority, cancellation: Cancellation): void;
 }
 
 /** Has some of a queue's tasks run by another queue, and answers for them. */

@@ -1,6 +1,6 @@
 import { EnrollError, NONE, StepKind } from '../engine/generated/constants.js';
 import { isGenerator, isThenable } from '../support/outcome.js';
-import { isObserved, setOutcome } from '../task/settle.js';
+import { setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import type { Attempts } from './attempts.js';
@@ -45,7 +45,7 @@ export class LocalExecutor implements Executor {
       this._attempts._endAtOnce(task, id, true, error);
       return NONE;
     }
-    if (isObserved(task) || this._core._listeners || task._isSettled()) {
+    if (this._core._isHeard(task) || task._isSettled()) {
       this._attempts._endAtOnce(task, id, false, value);
       return NONE;
     }

@@ -2,7 +2,7 @@ import type { Core } from '../core/core.js';
 import type { Delegate, Dependent } from '../core/dependents.js';
 import { emitSettled, type QueueStatus } from '../core/events.js';
 import { set_held } from '../engine/generated/engine.js';
-import { withdrawAll } from '../task/cancel.js';
+import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions, TaskRecord } from '../task/record.js';
 import type { Task } from '../task/task.js';
@@ -76,8 +76,8 @@ export class Forwarder implements Delegate, Dependent {
     core._reconcile();
   }
 
-  _withdraw(priority: TaskPriority, withdrawn: TaskRecord[]): void {
-    if (priority === 'worker') withdrawAll(this._tasks, undefined, withdrawn);
+  _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
+    if (priority === 'worker') cancellation._withdrawAll(this._tasks);
   }
 
   /** A pool that was passed in belongs to the application. */

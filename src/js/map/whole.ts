@@ -1,8 +1,7 @@
 import type { Core } from '../core/core.js';
 import type { Dependent } from '../core/dependents.js';
-import { withdrawAll } from '../task/cancel.js';
+import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
-import type { TaskRecord } from '../task/record.js';
 import { Task } from '../task/task.js';
 
 /**
@@ -19,8 +18,8 @@ export class Whole extends Task implements Dependent {
     _core._dependents.add(this);
   }
 
-  _withdraw(priority: TaskPriority, withdrawn: TaskRecord[]): void {
-    if (priority === this._priority) withdrawAll([this], undefined, withdrawn);
+  _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
+    if (priority === this._priority) cancellation._withdrawAll([this]);
   }
 
   override _inherits(priority: TaskPriority): boolean {

@@ -24,8 +24,12 @@ type Listener = (...args: never) => void;
 
 /** @internal The listeners of one emitter. Adding, removing and calling one each take O(1). */
 export class Listeners {
-  /** Each listener's number in the order of adding, negated if it is to be called once. */
-  private readonly _byEvent: Record<string, Map<Listener, number> | undefined> = {};
+  /** Most emitters are tasks with one listener, so the first to be added needs no table. */
+  private _first: Listener | undefined = undefined;
+  private _firstEvent = '';
+  private _firstOnce = false;
+  /** Each later listener's number in the order of adding, negated if it is to be called once. */
+  private _later: Record<string, Map<Listener, number> | undefined> | undefined = undefined;
   private _added = 0;
 
   constructor(private readonly _events: string[]) {}
@@ -34,22 +38,29 @@ export class Listeners {
     callable(listener, 'listener');
     this._remove(event, listener);
     const number = ++this._added;
-    (this._byEvent[event] ??= new Map()).set(listener, once ? -number : number);
+    if (number === 1) [this._first, this._firstEvent, this._firstOnce] = [listener, event, once];
+    else ((this._later ??= {})[event] ??= new Map()).set(listener, once ? -number : number);
   }
 
   _remove(event: string, listener: Listener): void {
     if (!this._events.includes(event)) oneOf(...this._events)(event, 'event');
-    this._byEvent[event]?.delete(listener);
+    if (event === this._firstEvent && listener === this._first) this._first = undefined;
+    this._later?.[event]?.delete(listener);
   }
 
   /** Returns whether anyone was listening. Listeners that are added meanwhile are not called. */
   _emit(event: string, ...args: unknown[]): boolean {
-    const listeners = this._byEvent[event];
-    if (!listeners?.size) return false;
+    const first = event === this._firstEvent && this._first;
+    const later = this._later?.[event];
     const last = this._added;
-    for (const [listener, number] of listeners) {
+    if (first) {
+      if (this._firstOnce) this._first = undefined;
+      guard(first, ...(args as never));
+    }
+    if (!later?.size) return !!first;
+    for (const [listener, number] of later) {
       if (Math.abs(number) > last) break;
-      if (number < 0) listeners.delete(listener);
+      if (number < 0) later.delete(listener);
       guard(listener, ...(args as never));
     }
     return true;

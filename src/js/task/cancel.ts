@@ -1,64 +1,57 @@
-/**
- * Cancelling many tasks withdraws them all before any is announced. So no listener sees a queue
- * half emptied, and what a listener enrols is not swept away with the rest.
- */
-
 import { abortError, noteCancellation } from './reasons.js';
 import type { TaskQueue, TaskRecord } from './record.js';
 import { announce, setOutcome } from './settle.js';
 import { State } from './state.js';
 
 export function cancel(task: TaskRecord, reason: unknown): void {
-  if (task._lazy ?? task._deferred) return cancelAll([task], reason);
-  if (task._isSettled()) return;
-  const queue = task._queue;
-  const needsReconciling = withdraw(task, reason);
-  announce(task);
-  if (needsReconciling) queue?._reconcile();
+  if (!task._queue?._drop(task, reason)) cancelAll([task], reason);
 }
 
 export function cancelAll(tasks: Iterable<TaskRecord | undefined>, reason: unknown): void {
-  const withdrawn: TaskRecord[] = [];
-  noteCancellation(reason);
-  withdrawAll(tasks, reason, withdrawn);
-  announceCancelled(withdrawn, reason);
+  const cancellation = new Cancellation(reason);
+  cancellation._withdrawAll(tasks);
+  cancellation._announce();
 }
 
-/** Takes an unsettled task out of its queue, as cancelled. Returns what the queue's `_abandon` does. */
-export function withdraw(task: TaskRecord, reason: unknown): boolean | undefined {
-  const needsReconciling = task._queue?._abandon(task);
-  setOutcome(task, State.Aborted, reason);
-  return needsReconciling;
-}
+/**
+ * Cancels any number of tasks, with their descendants. All are withdrawn before any is announced. So
+ * no listener sees a queue half emptied, and what a listener enrols is not swept away with the rest.
+ */
+export class Cancellation {
+  private readonly _withdrawn: TaskRecord[] = [];
+  private readonly _orphans: Iterable<TaskRecord>[] = [];
+  private readonly _queues = new Set<TaskQueue | undefined>();
+  private _lastQueue: TaskQueue | undefined = undefined;
 
-export function withdrawAll(
-  tasks: Iterable<TaskRecord | undefined>,
-  reason: unknown,
-  withdrawn: TaskRecord[],
-): void {
-  for (const task of tasks) {
-    if (task && !task._isSettled()) {
-      withdraw(task, reason);
-      withdrawn.push(task);
-    }
+  constructor(private _reason: unknown) {
+    noteCancellation(_reason);
   }
-}
 
-/** Withdraws the descendants of withdrawn tasks too, and announces them all. */
-export function announceCancelled(withdrawn: TaskRecord[], reason: unknown): void {
-  // The list grows as it is walked, so a chain of any depth needs no stack.
-  for (const task of withdrawn) {
-    const children = task._lazy?._children;
-    if (children) withdrawAll(children, reason, withdrawn);
+  /** Takes an unsettled task out of its queue. It runs none of the application's code. */
+  _withdraw(task: TaskRecord): void {
+    const queue = task._queue;
+    if (queue !== this._lastQueue) this._queues.add((this._lastQueue = queue));
+    queue?._abandon(task);
+    setOutcome(task, State.Aborted, this._reason);
+    this._withdrawn.push(task);
+    if (task._lazy?._children) this._orphans.push(task._lazy._children);
   }
-  const queues = new Set<TaskQueue | undefined>();
-  let queue: TaskQueue | undefined;
-  for (const task of withdrawn) {
-    if (task._queue !== queue) queues.add((queue = task._queue));
+
+  _withdrawAll(tasks: Iterable<TaskRecord | undefined>): void {
+    for (const task of tasks) if (task && !task._isSettled()) this._withdraw(task);
+  }
+
+  _announce(): void {
+    // The list grows as it is walked, so a chain of any depth needs no stack.
+    for (const children of this._orphans) this._withdrawAll(children);
+    this._withdrawn.forEach(this._announceOne, this);
+    for (const queue of this._queues) queue?._reconcile();
+  }
+
+  private _announceOne(task: TaskRecord): void {
     // A DOMException takes microseconds to make, so they share one, made only if it will be seen.
     const isSeen = task._deferred ?? task._lazy?._controller ?? task._lazy?._listeners;
-    if (isSeen && task._value === undefined) task._value = reason ??= abortError();
+    if (isSeen && task._value === undefined) task._value = this._reason ??= abortError();
     announce(task);
   }
-  for (queue of queues) queue?._reconcile();
 }

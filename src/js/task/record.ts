@@ -38,8 +38,10 @@ export interface TaskQueue {
   };
   _move(task: TaskRecord, priority: TaskPriority): void;
   _rerank(task: TaskRecord, rank: number): void;
-  /** Gives up a task's place, or its work. Returns false if that needs no `_reconcile`. */
-  _abandon(task: TaskRecord): boolean;
+  /** Cancels a task if it waits and no one has to be told, and says whether it did. */
+  _drop(task: TaskRecord, reason: unknown): boolean;
+  /** Gives up a task's place, or its work. */
+  _abandon(task: TaskRecord): void;
   /** Tells the queue's listeners. Returns whether they observe a failure. */
   _onSettled(task: TaskRecord): boolean;
   /** Follows every change, or every run of them. */
