@@ -9,13 +9,11 @@ extern crate alloc;
 mod driving;
 mod engine;
 mod limits;
+mod memory;
 mod options;
 mod tasks;
 mod window;
 mod workers;
-
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// A handler that ignores its message lets the linker drop every message, and `core::fmt` too.
 #[panic_handler]
