@@ -3,7 +3,7 @@ import { cpu } from '../harness/meters.ts';
 import { format } from '../harness/report.ts';
 import type { Case } from '../harness/session.ts';
 
-const [OURS, PEER] = ['framelane', 'OpenLayers PriorityQueue'];
+const [OURS, FLOOR, PEER] = ['framelane', 'thin front', 'OpenLayers PriorityQueue'];
 const ROUNDS = 3;
 const REPEAT = 20;
 
@@ -11,7 +11,7 @@ const REPEAT = 20;
 const LINEAR = 2;
 
 export const rerank: Case = async (session) => {
-  const names = [OURS, PEER].filter((name) => session.wants(name));
+  const names = [OURS, FLOOR, PEER].filter((name) => session.wants(name));
   if (names.length === 0) return undefined;
   const meter = cpu(session.engine);
   const sizes = [10_000, 100_000].map((size) => session.scale(size));
@@ -34,7 +34,10 @@ export const rerank: Case = async (session) => {
       `In ns per waiting job: ${meter.name}, median of ${ROUNDS} rounds of ${REPEAT} jumps of ` +
       'the view. TaskGroup.rerank() stands beside reprioritize().',
     header: ['', ...labels],
-    rows: names.map((name) => [name, ...sizes.map((_, column) => format(perJob(name, column)))]),
+    rows: names.map((name) => [
+      name === FLOOR ? `${name} (floor)` : name,
+      ...sizes.map((_, column) => format(perJob(name, column))),
+    ]),
     targets: [
       {
         label: `${labels[0]}: speed of ${OURS} ÷ ${PEER}`,

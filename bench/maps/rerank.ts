@@ -4,6 +4,7 @@ import PriorityQueue from 'ol/structs/PriorityQueue.js';
 import { expectCount, pick } from '../harness/check.ts';
 import { range, shuffled } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
+import { ThinGroup } from './thin-group.ts';
 
 interface Cell {
   key: string;
@@ -45,6 +46,12 @@ const framelane: CreateRanking = (cells, rank) => {
   };
 };
 
+const thinFront: CreateRanking = (cells, rank) => {
+  const group = new ThinGroup(rank);
+  group.update(cells, key);
+  return { rerankAndTake: () => group.rerankAndTake(), dispose: () => undefined };
+};
+
 const openLayers: CreateRanking = (cells, rank) => {
   const queue = new PriorityQueue(rank, key);
   for (const cell of cells) queue.enqueue(cell);
@@ -58,7 +65,10 @@ const openLayers: CreateRanking = (cells, rank) => {
 };
 
 export const rerank: Workload = (contender) => {
-  const create = pick({ framelane, 'OpenLayers PriorityQueue': openLayers }, contender);
+  const create = pick(
+    { framelane, 'thin front': thinFront, 'OpenLayers PriorityQueue': openLayers },
+    contender,
+  );
   let ranking: Ranking | undefined;
   let stops: Cell[];
   let centre = { x: 0, y: 0 };

@@ -15,6 +15,7 @@ export const update: Case = (session) =>
     contenders: [
       { name: 'framelane', role: 'ours' },
       { name: 'a bare pass over a Map', role: 'floor' },
+      { name: 'thin front', role: 'reference' },
     ],
     columns: [
       { ...VIEW, label: 'keys like "x/y"', workload: 'updateByName' },

@@ -3,6 +3,7 @@ import { TaskGroup } from 'framelane';
 import { expectCount, pick } from '../harness/check.ts';
 import { range, sum } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
+import { ThinGroup } from './thin-group.ts';
 
 interface Cell {
   x: number;
@@ -28,6 +29,11 @@ const framelane: CreateView = (callbacks) => {
   };
 };
 
+const thinFront: CreateView = ({ key, rank }) => {
+  const group = new ThinGroup(rank);
+  return (cells) => group.update(cells, key);
+};
+
 /** It keeps no order, and neither finds nor drops what has left the view. */
 const barePass: CreateView = ({ key, rank }) => {
   const entries = new Map<string | number, { rank: number }>();
@@ -47,7 +53,7 @@ function updating(key: Callbacks['key']): Workload {
     let left = 0;
     const rank = ({ x, y }: Cell) => (x - left - COLUMNS / 2) ** 2 + y ** 2;
     const update = pick(
-      { framelane, 'a bare pass over a Map': barePass },
+      { framelane, 'thin front': thinFront, 'a bare pass over a Map': barePass },
       contender,
     )({ key, rank });
     let views: Cell[][];

@@ -6,10 +6,10 @@ import { Entry, type Job } from './job.js';
 import { type Key, keyOf, rankOf, type TaskGroupOptions } from './options.js';
 
 /** The items of an `update`, one for each key, in three lists of one length. */
-interface Listing<I, R> {
+export interface Listing<I, R> {
   _entries: Entry<I, R>[];
   _items: I[];
-  _ranks: (number | null)[];
+  _ranks: number[];
 }
 
 /**

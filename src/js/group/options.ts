@@ -49,20 +49,17 @@ export function keyOf<I>(options: TaskGroupOptions<I, unknown>, item: I): Key {
   return typeof key === 'string' ? key : is.key(key, 'the key of an item');
 }
 
-/** @internal The same for `rank`. */
-export function rankOf<I>(
-  { rank: callback }: TaskGroupOptions<I, unknown>,
-  item: I,
-  key: Key,
-): number | null {
+/** @internal The same for `rank`. NaN stands for null, so that ranks stay bare numbers. */
+export function rankOf<I>(options: TaskGroupOptions<I, unknown>, item: I, key: Key): number {
+  const callback = options.rank;
   let rank;
   try {
     rank = callback ? callback(item) : 0;
   } catch (cause) {
     throw threw(`the rank callback, for key "${key}",`, cause);
   }
-  if (rank === null || (typeof rank === 'number' && !Number.isNaN(rank))) return rank;
-  return is.anyNumber(rank, `the rank of key "${key}"`);
+  if (typeof rank === 'number' && !Number.isNaN(rank)) return rank;
+  return rank === null ? NaN : is.anyNumber(rank, `the rank of key "${key}"`);
 }
 
 function threw(who: string, cause: unknown): Error {

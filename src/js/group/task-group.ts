@@ -9,7 +9,7 @@ import { cancelAll } from '../task/cancel.js';
 import { applyRank, rankAlone } from '../task/family.js';
 import type { Task } from '../task/task.js';
 import { type Entry, Job } from './job.js';
-import { JobTable } from './job-table.js';
+import { JobTable, type Listing } from './job-table.js';
 import { GROUP_RULES, keyOf, rankOf, type TaskGroupOptions } from './options.js';
 
 /**
@@ -54,7 +54,7 @@ export class TaskGroup<I, R> extends BaseQueue {
   add(item: I): Task<R> {
     this._core._checkOpen();
     const key = keyOf(this._options, item);
-    const rank = this._table._entryOf(key)._liveJob() ? null : rankOf(this._options, item, key);
+    const rank = this._table._entryOf(key)._liveJob() ? NaN : rankOf(this._options, item, key);
     // Looked up again, because the callback may have added it.
     const entry = this._table._entryOf(key);
     return entry._liveJob() ?? this._open(entry, item, rank);
@@ -69,26 +69,13 @@ export class TaskGroup<I, R> extends BaseQueue {
     if (!items?.[Symbol.iterator]) throw is.invalid('items', 'iterable', items);
     const table = this._table;
     // Every callback runs before anything changes, so one that throws leaves the group whole.
-    const { _entries: entries, _items: listed, _ranks: ranks } = table._list(items, this._options);
+    const listing = table._list(items, this._options);
+    const { _entries: entries, _items: listed, _ranks: ranks } = listing;
 
     // Most items only have a new rank. What runs the application's code waits until the view is whole.
     const view = table._beginView();
     const stale: Task[] = [];
-    const rest: number[] = [];
-    for (let index = 0; index < entries.length; index++) {
-      const entry = table._show(entries[index] as Entry<I, R>);
-      if (!entry) continue;
-      const job = entry._liveJob();
-      const rank = ranks[index] as number | null;
-      if (rank === null) {
-        if (job) stale.push(job);
-      } else if (job) {
-        job._item = listed[index] as I;
-        if (!rankAlone(job, rank)) rest.push(index);
-      } else if (!entry._isDone()) {
-        rest.push(index);
-      }
-    }
+    const rest = this._show(listing, stale);
     table._endView(stale);
 
     for (const index of rest) {
@@ -106,26 +93,33 @@ export class TaskGroup<I, R> extends BaseQueue {
   /** Asks for the rank of every unsettled job again, in O(n). */
   rerank(): void {
     const jobs = this._table._jobs.slice();
-    // NaN stands for null, which would keep every other rank from being stored as a bare number.
-    const ranks = new Float64Array(jobs.length);
-    for (let index = 0; index < jobs.length; index++) {
-      const job = jobs[index] as Job<I, R>;
-      ranks[index] = rankOf(this._options, job._item, job._key) ?? NaN;
-    }
-    const stale: Task[] = [];
-    for (let index = 0; index < jobs.length; index++) {
-      const job = jobs[index] as Job<I, R>;
+    cancelAll(applyRanks(jobs, ranksOf(jobs, this._options)), undefined);
+  }
+
+  /** @internal Returns the indices of the items that need more than their job's rank changed. */
+  private _show({ _entries: entries, _items: items, _ranks: ranks }: Listing<I, R>, stale: Task[]) {
+    const rest: number[] = [];
+    for (let index = 0; index < entries.length; index++) {
+      const entry = this._table._show(entries[index] as Entry<I, R>);
+      if (!entry) continue;
+      const job = entry._liveJob();
       const rank = ranks[index] as number;
-      if (Number.isNaN(rank)) stale.push(job);
-      else if (!job._isSettled()) applyRank(job, rank);
+      if (Number.isNaN(rank)) {
+        if (job) stale.push(job);
+      } else if (job) {
+        job._item = items[index] as I;
+        if (!rankAlone(job, rank)) rest.push(index);
+      } else if (!entry._isDone()) {
+        rest.push(index);
+      }
     }
-    cancelAll(stale, undefined);
+    return rest;
   }
 
   /** @internal */
-  private _open(entry: Entry<I, R>, item: I, rank: number | null): Task<R> {
+  private _open(entry: Entry<I, R>, item: I, rank: number): Task<R> {
     const job = new Job(this._table, entry._key, item, this._options.run);
-    if (rank === null) {
+    if (Number.isNaN(rank)) {
       job.abort();
     } else {
       rankAlone(job, rank);
@@ -135,4 +129,25 @@ export class TaskGroup<I, R> extends BaseQueue {
     }
     return job;
   }
+}
+
+function ranksOf<I, R>(jobs: Job<I, R>[], options: TaskGroupOptions<I, R>): Float64Array {
+  const ranks = new Float64Array(jobs.length);
+  for (let index = 0; index < jobs.length; index++) {
+    const job = jobs[index] as Job<I, R>;
+    ranks[index] = rankOf(options, job._item, job._key);
+  }
+  return ranks;
+}
+
+/** Returns the jobs that have none, and are to be cancelled. */
+function applyRanks(jobs: Task[], ranks: Float64Array): Task[] {
+  const stale: Task[] = [];
+  for (let index = 0; index < jobs.length; index++) {
+    const job = jobs[index] as Task;
+    const rank = ranks[index] as number;
+    if (Number.isNaN(rank)) stale.push(job);
+    else if (!job._isSettled()) applyRank(job, rank);
+  }
+  return stale;
 }
