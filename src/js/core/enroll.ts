@@ -1,8 +1,8 @@
 /** The ways in which the application adds one task. */
 
+import { defer } from '../support/deferred.js';
 import type { Outcome } from '../support/outcome.js';
 import { aTask, checkOptions, type TaskOptions } from '../task/options.js';
-import { Deferred } from '../task/record.js';
 import { Call, State } from '../task/state.js';
 import { Task } from '../task/task.js';
 import type { Core } from './core.js';
@@ -22,9 +22,9 @@ export function run<T>(
   const checked = checkOptions(options);
   const task = new Task<T>(checked?.priority ?? 'normal', action as () => Outcome<T>);
   task._flags = Call.WithTask;
-  const deferred = (task._deferred = new Deferred());
+  const promise = defer<T>(task);
   core._submit(task, checked);
-  return deferred._promise as Promise<T>;
+  return promise;
 }
 
 function alreadyUsed(task: Task): Error {

@@ -1,4 +1,4 @@
-import { Deferred } from '../task/record.js';
+import { defer, type Deferred } from '../support/deferred.js';
 import { settlePromise } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { discardResult, type Item } from './item.js';
@@ -8,7 +8,7 @@ import { type Consumer, Mapping, type Plan } from './mapping.js';
 export class Collector<I, Entry> implements Consumer<I> {
   readonly _ordered: boolean;
   readonly _sink: ((item: Item<I>) => void) | undefined;
-  private readonly _deferred = new Deferred();
+  private readonly _deferred: Deferred = {};
   private readonly _entries: Entry[] = [];
   private readonly _inInputOrder: boolean;
   /** Kept only if a failure would have to discard their results. */
@@ -32,8 +32,9 @@ export class Collector<I, Entry> implements Consumer<I> {
   }
 
   _collect(): Promise<Entry[]> {
+    const entries = defer<Entry[]>(this._deferred);
     this._mapping._start();
-    return this._deferred._promise as Promise<Entry[]>;
+    return entries;
   }
 
   _onChange(): void {
@@ -52,7 +53,7 @@ export class Collector<I, Entry> implements Consumer<I> {
 
   private _end(): void {
     const { _deferred: deferred, _mapping: mapping } = this;
-    if (mapping._whole._state === State.Done) return deferred._resolve(this._entries);
+    if (mapping._whole._state === State.Done) return deferred._resolve?.(this._entries);
     for (const item of this._items ?? []) discardResult(item);
     settlePromise(mapping._whole, deferred);
   }

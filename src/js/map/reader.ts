@@ -1,5 +1,5 @@
+import { defer, type Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
-import { Deferred } from '../task/record.js';
 import { State } from '../task/state.js';
 import { type Item, origins } from './item.js';
 import { type Consumer, Mapping, type Plan } from './mapping.js';
@@ -7,8 +7,8 @@ import { type Consumer, Mapping, type Plan } from './mapping.js';
 const END: IteratorReturnResult<undefined> = { done: true, value: undefined };
 
 /** A call of `next` that has yet to be answered. */
-class Request extends Deferred {
-  _next: Request | undefined = undefined;
+interface Request extends Deferred {
+  _next?: Request;
 }
 
 /** Hands on the results of a map one at a time, as they are asked for. */
@@ -32,12 +32,13 @@ export class Reader<I, R> implements Consumer<I> {
   }
 
   _request(): Promise<IteratorResult<R>> {
-    const request = new Request();
+    const request: Request = {};
+    const answer = defer<IteratorResult<R>>(request);
     if (this._last) this._last._next = request;
     else this._first = request;
     this._last = request;
     this._onChange();
-    return request._promise as Promise<IteratorResult<R>>;
+    return answer;
   }
 
   _leave(): void {
@@ -69,12 +70,12 @@ export class Reader<I, R> implements Consumer<I> {
   private _answer(request: Request): boolean {
     const item = this._mapping._take();
     const whole = this._mapping._whole;
-    if (item) request._resolve(toResult(item));
+    if (item) request._resolve?.(toResult(item));
     else if (!whole._isSettled()) return false;
-    else if (this._ended || whole._state === State.Done) request._resolve({ ...END });
+    else if (this._ended || whole._state === State.Done) request._resolve?.({ ...END });
     else {
       this._ended = true;
-      request._reject(whole._outcome());
+      request._reject?.(whole._outcome());
     }
     return true;
   }

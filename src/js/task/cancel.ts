@@ -50,7 +50,7 @@ export class Cancellation {
 
   private _announceOne(task: TaskRecord): void {
     // A DOMException takes microseconds to make, so they share one, made only if it will be seen.
-    const isSeen = task._deferred ?? task._lazy?._controller ?? task._lazy?._listeners;
+    const isSeen = task._promise ?? task._lazy?._controller ?? task._lazy?._listeners;
     if (isSeen && task._value === undefined) task._value = this._reason ??= abortError();
     announce(task);
   }

@@ -1,5 +1,6 @@
 /** What is kept about a task, and the little that a task knows of its queue. */
 
+import type { Deferred } from '../support/deferred.js';
 import type { Listeners } from '../support/listeners.js';
 import type { TaskPriority } from './names.js';
 import type { OwnOptions, RetryOptions } from './own-options.js';
@@ -9,7 +10,7 @@ import type { State } from './state.js';
 export const NO_ID = -1;
 
 /** A `Task`, as the functions that it is built on see it. */
-export interface TaskRecord {
+export interface TaskRecord extends Deferred {
   readonly rank: number;
   _priority: TaskPriority;
   _action: unknown;
@@ -17,7 +18,6 @@ export interface TaskRecord {
   _state: State;
   _queue: TaskQueue | undefined;
   _id: number;
-  _deferred: Deferred | undefined;
   _lazy: LazyState | undefined;
   _isSettled(): boolean;
   _lazyState(): LazyState;
@@ -54,16 +54,6 @@ export interface CheckedOptions extends Readonly<OwnOptions> {
   readonly retry?: RetryOptions;
   /** Set by `yield()` alone. */
   readonly continuation?: boolean;
-}
-
-/** A task's promise. */
-export class Deferred {
-  _resolve!: (value: unknown) => void;
-  _reject!: (reason: unknown) => void;
-  readonly _promise = new Promise((resolve, reject) => {
-    this._resolve = resolve;
-    this._reject = reject;
-  });
 }
 
 /** What only some tasks need. It is made on first use, so that a plain task stays small. */

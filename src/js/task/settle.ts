@@ -1,7 +1,8 @@
 /** A task settles in two moves: `setOutcome` runs none of the application's code, and `announce` does. */
 
+import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
-import type { CheckedOptions, Deferred, LazyState, TaskRecord } from './record.js';
+import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
 
@@ -13,17 +14,17 @@ export function setOutcome(task: TaskRecord, state: State, value: unknown): void
 
 /** Whether `announce` could have anyone to tell, besides the listeners of the task's queue. */
 export function isObserved(task: TaskRecord): boolean {
-  return (task._deferred ?? task._lazy ?? task._onSettled) !== undefined;
+  return (task._promise ?? task._lazy ?? task._onSettled) !== undefined;
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
 export function announce(task: TaskRecord): void {
-  const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
+  const { _queue: queue, _promise: promise, _lazy: lazy } = task;
   task._queue = undefined;
   const listeners = lazy?._listeners;
   if (lazy) letGo(task, lazy);
-  if (deferred) settlePromise(task, deferred);
-  let observed = listeners?._emit(STATUSES[task._state], task._value) || !!deferred;
+  if (promise) settlePromise(task, task);
+  let observed = listeners?._emit(STATUSES[task._state], task._value) || !!promise;
   if (task._onSettled?.()) observed = true;
   if (queue?._onSettled(task)) observed = true;
   if (lazy?._sender?._onSettled(task)) observed = true;
@@ -31,9 +32,9 @@ export function announce(task: TaskRecord): void {
 }
 
 export function settlePromise(task: TaskRecord, deferred: Deferred): void {
-  if (task._state === State.Done) return deferred._resolve(task._value);
-  if (task._state === State.Aborted) deferred._promise.then(undefined, ignore);
-  deferred._reject(task._outcome());
+  if (task._state === State.Done) return deferred._resolve?.(task._value);
+  if (task._state === State.Aborted) deferred._promise?.then(undefined, ignore);
+  deferred._reject?.(task._outcome());
 }
 
 /** Tells work that has been given up to stop. */

@@ -1,7 +1,8 @@
+import { defer, type Deferred } from '../support/deferred.js';
 import { type Emitter, Listeners } from '../support/listeners.js';
 import * as is from '../support/validate.js';
 import { cancel } from './cancel.js';
-import { Deferred, LazyState, NO_ID, type TaskQueue } from './record.js';
+import { LazyState, NO_ID, type TaskQueue } from './record.js';
 import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
@@ -55,8 +56,10 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal A `State` and a `Call`. */ _flags: number;
   /** @internal */ _queue: TaskQueue | undefined;
   /** @internal The engine's name for the current attempt. */ _id: number;
-  /** @internal */ _deferred: Deferred | undefined;
   /** @internal */ _lazy: LazyState | undefined;
+  /** @internal */ _promise: Deferred['_promise'];
+  /** @internal */ _resolve: Deferred['_resolve'];
+  /** @internal */ _reject: Deferred['_reject'];
 
   constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
     if (typeof priority !== 'string') is.string(priority, 'priority');
@@ -70,8 +73,8 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     this._flags = args.length > 1 ? Call.Spread : args.length ? Call.Single : Call.Bare;
     this._queue = undefined;
     this._id = NO_ID;
-    this._deferred = undefined;
     this._lazy = undefined;
+    this._promise = this._resolve = this._reject = undefined;
   }
 
   /** A random identifier, for logs and maps. */
@@ -121,11 +124,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** Rejects at once on cancel, with the reason (default: an `AbortError` `DOMException`). */
   get promise(): Promise<T> {
-    if (!this._deferred) {
-      this._deferred = new Deferred();
-      if (this._isSettled()) settlePromise(this, this._deferred);
+    if (!this._promise) {
+      void defer(this);
+      if (this._isSettled()) settlePromise(this, this);
     }
-    return this._deferred._promise as Promise<T>;
+    return this._promise as Promise<T>;
   }
 
   /** Aborts when the current attempt is cancelled or times out. */
