@@ -3,13 +3,15 @@ import { settlePromise } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { discardResult, type Item } from './item.js';
 import { type Consumer, Mapping, type Plan } from './mapping.js';
+import { isPlainArray } from './source.js';
 
 /** Reads a whole map into an array. */
 export class Collector<I, Entry> implements Consumer<I> {
   readonly _ordered: boolean;
   readonly _sink: ((item: Item<I>) => void) | undefined;
   private readonly _deferred: Deferred = {};
-  private readonly _entries: Entry[] = [];
+  private readonly _entries: Entry[];
+  private _count = 0;
   private readonly _inInputOrder: boolean;
   /** Kept only if a failure would have to discard their results. */
   private readonly _items: Item<I>[] | undefined;
@@ -23,6 +25,8 @@ export class Collector<I, Entry> implements Consumer<I> {
     private readonly _toEntry: (item: Item<I>) => Entry,
   ) {
     const { ordered = true, buffer, discard, each } = plan._options;
+    // Growing it as results come, in any order, takes a tenth of a map's time.
+    this._entries = new Array<Entry>(isPlainArray(plan._source) ? plan._source.length : 0);
     this._inInputOrder = ordered;
     this._items = (discard ?? each) ? [] : undefined;
     // All results are kept anyway, so none need wait for a slow one unless a buffer was asked for.
@@ -47,12 +51,15 @@ export class Collector<I, Entry> implements Consumer<I> {
   }
 
   private _keep(item: Item<I>): void {
-    this._entries[this._inInputOrder ? item._index : this._entries.length] = this._toEntry(item);
+    this._entries[this._inInputOrder ? item._index : this._count] = this._toEntry(item);
+    this._count++;
     this._items?.push(item);
   }
 
   private _end(): void {
     const { _deferred: deferred, _mapping: mapping } = this;
+    // The source may have shrunk since it was measured.
+    this._entries.length = this._count;
     if (mapping._whole._state === State.Done) return deferred._resolve?.(this._entries);
     for (const item of this._items ?? []) discardResult(item);
     settlePromise(mapping._whole, deferred);

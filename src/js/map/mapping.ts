@@ -10,6 +10,7 @@ import { announce, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { discardResult, Item, type ItemOwner, origins } from './item.js';
 import type { CheckedMapOptions, Source } from './options.js';
+import { isAsync, open } from './source.js';
 import { Whole } from './whole.js';
 import { Window } from './window.js';
 
@@ -59,7 +60,7 @@ export class Mapping<I> implements ItemOwner<I> {
       ([name]) => name in TASK_RULES && name !== 'signal',
     );
     this._itemOptions = forItems.length ? Object.fromEntries(forItems) : undefined;
-    this._isAsync = Symbol.asyncIterator in Object(source);
+    this._isAsync = isAsync(source);
     const priority = core._priorities._resolve(_plan._priority, options);
     const eager = !!(each || delay || core._executor._looksAhead?.(priority, this._isAsync));
     this._window = new Window(core._handle, _consumer._ordered, buffer, eager);
@@ -122,7 +123,7 @@ export class Mapping<I> implements ItemOwner<I> {
     this._pulling = true;
     try {
       while (window._hasRoom() && !this._exhausted && !whole._isSettled()) {
-        const next = (this._iterator ??= this._open()).next();
+        const next = (this._iterator ??= open(this._plan._source)).next();
         if (this._isAsync) return this._awaitItem(next);
         this._accept(next as IteratorResult<I>);
       }
@@ -131,11 +132,6 @@ export class Mapping<I> implements ItemOwner<I> {
     }
     this._pulling = false;
     if (this._exhausted && window._isEmpty()) this._end(State.Done);
-  }
-
-  private _open(): Iterator<I> | AsyncIterator<I> {
-    const source = this._plan._source as Iterable<I> & AsyncIterable<I>;
-    return this._isAsync ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
   }
 
   private _awaitItem(next: IteratorResult<I> | Promise<IteratorResult<I>>): void {
@@ -206,7 +202,7 @@ export class Mapping<I> implements ItemOwner<I> {
   private _closeSource(): void {
     // In a microtask, because a generator that cancels its own map cannot be closed as it runs.
     Promise.resolve()
-      .then(() => (this._iterator ?? this._open()).return?.())
+      .then(() => (this._iterator ?? open(this._plan._source)).return?.())
       .then(undefined, report);
   }
 }
