@@ -1,8 +1,13 @@
 /**
- * The least front that runs framelane's engine as a pool: no tasks to hold, options, events or
- * cancelling. What the real front costs beyond it is the price of those.
+ * The least front that runs framelane's engine as a pool: no options, events, cancelling or
+ * failures. What the real front costs beyond it is the price of those.
  */
-import { NONE } from '../../src/js/engine/generated/constants.ts';
+import {
+  HAS_NO_ITEMS,
+  HAS_ROOM,
+  NONE,
+  WINDOW_FLAG_BITS,
+} from '../../src/js/engine/generated/constants.ts';
 import * as engine from '../../src/js/engine/generated/engine.js';
 import { ensureWasm } from '../../src/js/engine/inline.ts';
 
@@ -11,8 +16,8 @@ interface Work<Job> {
   onResult(job: Job, result: number): void;
 }
 
-/** Returns what enrols a job. Each slot has one reaction, which finishes and polls in one crossing. */
-function thinPool<Job>(concurrency: number, work: Work<Job>): (job: Job) => void {
+/** Each slot has one reaction, which finishes and polls in one crossing. */
+function thinPool<Job>(concurrency: number, work: Work<Job>) {
   ensureWasm();
   const handle = engine.create(1, Infinity);
   engine.set_concurrency(handle, concurrency);
@@ -40,40 +45,73 @@ function thinPool<Job>(concurrency: number, work: Work<Job>): (job: Job) => void
     waking = false;
   }
 
-  return (job) => {
+  function enroll(job: Job): void {
     jobs[engine.enroll(handle, 0) >> 1] = job;
     if (waking || free.length === 0) return;
     waking = true;
     void Promise.resolve().then(fillSlots);
-  };
+  }
+
+  return { handle, enroll };
 }
 
 export function thinRun(concurrency: number): (action: () => Promise<number>) => Promise<number> {
-  const enroll = thinPool<{ action: () => Promise<number>; resolve(result: number): void }>(
+  const { enroll } = thinPool<{ action: () => Promise<number>; resolve(result: number): void }>(
     concurrency,
     { start: (job) => job.action(), onResult: (job, result) => job.resolve(result) },
   );
   return (action) => new Promise((resolve) => enroll({ action, resolve }));
 }
 
-/** Like a `map`, it keeps one item waiting. */
-export function thinMap(concurrency: number, action: (item: number) => Promise<number>) {
-  let [items, results]: number[][] = [[], []];
-  let [pulled, left] = [0, 0];
+/** What an action is given to know its task by, and the least that cancelling it would take. */
+interface Item {
+  input: number;
+  index: number;
+  key: number;
+}
+
+/** A `map` pulls from any iterable as the engine's window makes room, and gives each item a task. */
+export function thinMap(
+  concurrency: number,
+  action: (item: number, task: object) => Promise<number>,
+) {
+  let source: Iterator<number>;
+  let results: number[];
+  let [pulled, window] = [0, 0];
   let finish: (results: number[]) => void;
-  const enroll = thinPool<number>(concurrency, {
-    start(index) {
-      if (pulled < items.length) enroll(pulled++);
-      return action(items[index]);
+  const unsettled: (Item | undefined)[] = [];
+
+  const { handle, enroll } = thinPool<Item>(concurrency, {
+    start(item) {
+      const result = action(item.input, item);
+      if (engine.start_item(handle, window) & HAS_ROOM) pull();
+      return result;
     },
-    onResult(index, result) {
+    onResult({ index, key }, result) {
       results[index] = result;
-      if (--left === 0) finish(results);
+      unsettled[key] = undefined;
+      if (!(engine.settle_item(handle, window, key, true) & HAS_NO_ITEMS)) return;
+      engine.close_window(handle, window);
+      finish(results);
     },
   });
-  return (source: number[]) =>
+
+  function pull(): void {
+    const next = source.next();
+    if (next.done) return;
+    const key = engine.insert_item(handle, window) >> WINDOW_FLAG_BITS;
+    enroll((unsettled[key] = { input: next.value, index: pulled++, key }));
+  }
+
+  return (items: number[]) =>
     new Promise<number[]>((resolve) => {
-      [items, results, pulled, left, finish] = [source, [], 1, source.length, resolve];
-      enroll(0);
+      [source, results, pulled, finish] = [
+        items.values(),
+        new Array<number>(items.length),
+        0,
+        resolve,
+      ];
+      window = engine.open_window(handle, false, undefined, false);
+      pull();
     });
 }
