@@ -1,6 +1,6 @@
 /**
- * The least front that runs framelane's engine as a pool: no options, events, cancelling or
- * failures. What the real front costs beyond it is the price of those.
+ * The least front that runs framelane's engine as a pool: no status, options, events or
+ * cancelling. What the real front costs beyond it is the price of those.
  */
 import {
   HAS_NO_ITEMS,
@@ -14,9 +14,10 @@ import { ensureWasm } from '../../src/js/engine/inline.ts';
 interface Work<Job> {
   start(job: Job): Promise<number>;
   onResult(job: Job, result: number): void;
+  onError(job: Job, error: unknown): void;
 }
 
-/** Each slot has one reaction, which finishes and polls in one crossing. */
+/** Each slot has one pair of reactions, which finish and poll in one crossing. */
 function thinPool<Job>(concurrency: number, work: Work<Job>) {
   ensureWasm();
   const handle = engine.create(1, Infinity);
@@ -27,15 +28,21 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
   const free = Array.from({ length: concurrency }, () => {
     let id = 0;
     function onResult(result: number): void {
-      const job = jobs[id] as Job;
+      work.onResult(jobs[id] as Job, result);
+      goOn();
+    }
+    function onError(error: unknown): void {
+      work.onError(jobs[id] as Job, error);
+      goOn();
+    }
+    function goOn(): void {
       jobs[id] = undefined;
-      work.onResult(job, result);
       const step = engine.poll(handle, id << 1, NaN);
       if (step === NONE) free.push(begin);
       else begin(step);
     }
     function begin(step: number): void {
-      void work.start(jobs[(id = step >> 4)] as Job).then(onResult, reportError);
+      void work.start(jobs[(id = step >> 4)] as Job).then(onResult, onError);
     }
     return begin;
   });
@@ -55,12 +62,19 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
   return { handle, enroll };
 }
 
-export function thinRun(concurrency: number): (action: () => Promise<number>) => Promise<number> {
-  const { enroll } = thinPool<{ action: () => Promise<number>; resolve(result: number): void }>(
-    concurrency,
-    { start: (job) => job.action(), onResult: (job, result) => job.resolve(result) },
-  );
-  return (action) => new Promise((resolve) => enroll({ action, resolve }));
+interface Call {
+  action: (task: object) => Promise<number>;
+  resolve(result: number): void;
+  reject(error: unknown): void;
+}
+
+export function thinRun(concurrency: number): (action: Call['action']) => Promise<number> {
+  const { enroll } = thinPool<Call>(concurrency, {
+    start: (call) => call.action(call),
+    onResult: (call, result) => call.resolve(result),
+    onError: (call, error) => call.reject(error),
+  });
+  return (action) => new Promise((resolve, reject) => enroll({ action, resolve, reject }));
 }
 
 /** What an action is given to know its task by, and the least that cancelling it would take. */
@@ -79,6 +93,7 @@ export function thinMap(
   let results: number[];
   let [pulled, window] = [0, 0];
   let finish: (results: number[]) => void;
+  let fail: (error: unknown) => void;
   const unsettled: (Item | undefined)[] = [];
 
   const { handle, enroll } = thinPool<Item>(concurrency, {
@@ -94,6 +109,7 @@ export function thinMap(
       engine.close_window(handle, window);
       finish(results);
     },
+    onError: (_, error) => fail(error),
   });
 
   function pull(): void {
@@ -104,13 +120,9 @@ export function thinMap(
   }
 
   return (items: number[]) =>
-    new Promise<number[]>((resolve) => {
-      [source, results, pulled, finish] = [
-        items.values(),
-        new Array<number>(items.length),
-        0,
-        resolve,
-      ];
+    new Promise<number[]>((resolve, reject) => {
+      [source, pulled, finish, fail] = [items.values(), 0, resolve, reject];
+      results = new Array<number>(items.length);
       window = engine.open_window(handle, false, undefined, false);
       pull();
     });
