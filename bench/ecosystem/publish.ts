@@ -5,15 +5,18 @@ import { build } from 'esbuild';
 import { root, run } from '../../scripts/run.mjs';
 import { WASM_TARGET } from '../../scripts/setup/rust.mjs';
 
-/** Writes all of the package as `framelane.js`, minified as an application would ship it. */
+/** Writes all of the package, and the thin front, each minified as an application would ship it. */
 export async function publishPackage(directory: string): Promise<void> {
-  await build({
-    stdin: { contents: "export * from 'framelane';", resolveDir: root },
-    outfile: join(directory, 'framelane.js'),
-    bundle: true,
-    format: 'esm',
-    minify: true,
-  });
+  const modules = { framelane: 'framelane', 'thin front': './bench/frames/thin-manager.ts' };
+  for (const [name, specifier] of Object.entries(modules)) {
+    await build({
+      stdin: { contents: `export * from '${specifier}';`, resolveDir: root },
+      outfile: join(directory, `${name}.js`),
+      bundle: true,
+      format: 'esm',
+      minify: true,
+    });
+  }
 }
 
 /** Writes `framelane_bench.js` and its wasm. */

@@ -1,6 +1,7 @@
 /** The other ways in: a cold import, the standard `postTask`, and Rust. */
 import { compare, type Contender } from '../harness/compare.ts';
 import { cpu, elapsed } from '../harness/meters.ts';
+import type { Figures } from '../harness/protocol.ts';
 import { format } from '../harness/report.ts';
 import type { Case, Session, Suite } from '../harness/session.ts';
 import { publishCrate, publishPackage } from './publish.ts';
@@ -13,16 +14,28 @@ const SLOW = 20_000;
 const startUp: Case = async (session) => {
   if (!session.wants('framelane')) return undefined;
   await publishPackage(session.site.directory);
-  const entry = { workload: 'startUp', contender: 'framelane', warmUp: [], params: { size: 1 } };
-  const [{ importing, enrolling, total }] = await session.sample([entry], elapsed, START_UP_ROUNDS);
+  const entries = ['framelane', 'thin front'].map((contender) => ({
+    workload: 'startUp',
+    contender,
+    warmUp: [],
+    params: { size: 1 },
+  }));
+  const [ours, floor] = await session.sample(entries, elapsed, START_UP_ROUNDS);
+  const cells = ({ importing, enrolling, total }: Figures) =>
+    [importing, enrolling, total].map(format);
   return {
     title: 'Start-up',
     caption:
       `In ms: ${elapsed.name}, median of ${START_UP_ROUNDS} fresh pages. The minified package is ` +
       'imported from memory. The first construction decodes and compiles its wasm.',
     header: ['', 'import', 'construct and enroll', 'in all'],
-    rows: [['framelane', ...[importing, enrolling, total].map(format)]],
-    targets: [{ label: 'import to first enrolled task', value: total, unit: ' ms', atMost: 5 }],
+    rows: [
+      ['framelane', ...cells(ours)],
+      ['thin front (floor)', ...cells(floor)],
+    ],
+    targets: [
+      { label: 'import to first enrolled task', value: ours.total, unit: ' ms', atMost: 5 },
+    ],
   };
 };
 

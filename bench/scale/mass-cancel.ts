@@ -1,5 +1,8 @@
 /** Cancelling very many observed tasks at once, and the least that the platform charges for it. */
 import { Task, TaskManager } from 'framelane';
+import { NONE } from '../../src/js/engine/generated/constants.ts';
+import * as engine from '../../src/js/engine/generated/engine.js';
+import { ensureWasm } from '../../src/js/engine/inline.ts';
 import { expectCount, pick } from '../harness/check.ts';
 import { range } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
@@ -28,6 +31,57 @@ const framelane: Record<Observer, Arrange> = {
   signals: tasks((task, heard) => task.signal.addEventListener('abort', heard)),
 };
 
+/**
+ * The least front on the engine: it takes each task out, marks it, and tells its one observer. A
+ * cancelled task's promise must not be an unhandled rejection, so that is given a handler too.
+ */
+function thin<Observed>(
+  observe: (heard: () => void) => Observed,
+  tell: (observed: Observed) => void,
+): Arrange {
+  return (size, heard) => {
+    ensureWasm();
+    const handle = engine.create(1, Infinity);
+    const tasks = range(size).map(() => {
+      engine.enroll(handle, 0);
+      return { cancelled: false, observed: observe(heard) };
+    });
+    return () => {
+      for (let id; (id = engine.take_any(handle, 0)) !== NONE;) {
+        tasks[id].cancelled = true;
+        tell(tasks[id].observed);
+      }
+    };
+  };
+}
+
+const thinFront: Record<Observer, Arrange> = {
+  promises: thin(
+    (heard) => {
+      let reject!: (reason: Error) => void;
+      const promise = new Promise((_, rejecter) => (reject = rejecter));
+      promise.catch(heard);
+      return { promise, reject };
+    },
+    ({ promise, reject }) => {
+      promise.catch(action);
+      reject(reason);
+    },
+  ),
+  listeners: thin(
+    (heard) => heard,
+    (listener) => listener(),
+  ),
+  signals: thin(
+    (heard) => {
+      const controller = new AbortController();
+      controller.signal.addEventListener('abort', heard);
+      return controller;
+    },
+    (controller) => controller.abort(reason),
+  ),
+};
+
 const platform: Record<Observer, Arrange> = {
   promises(size, heard) {
     const rejecters: ((reason: Error) => void)[] = [];
@@ -46,7 +100,7 @@ const platform: Record<Observer, Arrange> = {
 };
 
 export const terminate: Workload<ObserverParams> = (contender) => {
-  const arrangements = pick({ framelane, platform }, contender);
+  const arrangements = pick({ framelane, 'thin front': thinFront, platform }, contender);
   let cancel: () => void;
   let allHeard: () => void;
   let count = 0;

@@ -7,7 +7,9 @@ import { FEATURES, OBSERVERS, type Feature } from './plan.ts';
 
 const SIZES = [100_000, 1_000_000];
 const ROUNDS = 3;
-const FRAME = 1000 / 60;
+/** Each is one short burst, which a single collection can double. */
+const TERMINATE_ROUNDS = 7;
+const FRAME = 16;
 
 interface Growth {
   title: string;
@@ -88,7 +90,7 @@ const memory: Case = async (session) => {
 const terminate: Case = async (session) => {
   if (!session.wants('framelane')) return undefined;
   const size = session.scale(100_000);
-  const grid = ['framelane', 'platform'].map((contender) =>
+  const grid = ['framelane', 'thin front', 'platform'].map((contender) =>
     OBSERVERS.map((observer) => ({
       workload: 'terminate',
       contender,
@@ -96,16 +98,17 @@ const terminate: Case = async (session) => {
       params: { observer, size },
     })),
   );
-  const figures = await sampleGrid(session, grid, elapsed, ROUNDS);
-  const [ours, platform] = figures.map((row) => row.map(({ value }) => value));
+  const figures = await sampleGrid(session, grid, elapsed, TERMINATE_ROUNDS);
+  const [ours, floor, platform] = figures.map((row) => row.map(({ value }) => value));
   return {
     title: `terminate() of ${format(size)} observed tasks`,
     caption:
-      `In ms until every observer has heard: ${elapsed.name}, median of ${ROUNDS} rounds. The ` +
+      `In ms until every observer has heard: ${elapsed.name}, median of ${TERMINATE_ROUNDS} rounds. The ` +
       'platform alone rejects as many promises, calls as many functions, or aborts as many controllers.',
     header: ['', ...OBSERVERS],
     rows: [
       ['framelane', ...ours.map(format)],
+      ['thin front (floor)', ...floor.map(format)],
       ['the platform alone (reference)', ...platform.map(format)],
     ],
     targets: OBSERVERS.map((observer, column) => ({

@@ -25,6 +25,16 @@ pub enum Frames {
     Manual,
 }
 
+/// Where a queue with a budget is in asking for turns.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Unwanted,
+    Requested,
+    /// It still listens for the page to be hidden: starting and stopping that for each frame would
+    /// take a twentieth of the budget.
+    Taken,
+}
+
 /// What a driver needs of its host.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
@@ -47,7 +57,7 @@ pub struct Driver {
     /// Whether turns stop while the page is hidden.
     pub pauses_when_hidden: Cell<bool>,
     cadence: Cell<Cadence>,
-    turn_requested: Cell<bool>,
+    turn: Cell<Turn>,
     frame: Cell<Option<Request>>,
     no_frame: Cell<Option<Request>>,
     visibility: Cell<Option<Request>>,
@@ -64,7 +74,7 @@ impl Driver {
             sweeper: RefCell::new(Sweeper::new(queue)),
             pauses_when_hidden: Cell::new(false),
             cadence: Cell::default(),
-            turn_requested: Cell::new(false),
+            turn: Cell::new(Turn::Unwanted),
             frame: Cell::new(None),
             no_frame: Cell::new(None),
             visibility: Cell::new(None),
@@ -118,7 +128,7 @@ impl Driver {
             self.interrupt();
             return Ok(false);
         }
-        self.turn_requested.set(true);
+        self.turn.set(Turn::Requested);
         match frames {
             Frames::Manual => return Ok(true),
             Frames::Global => drop(self.request_turn(callback, global::frame_source(), false, now)),
@@ -136,7 +146,7 @@ impl Driver {
         }
         self.painted.set(None);
         if cause != PAINTED {
-            self.withdraw_turn();
+            self.end_wait(Turn::Taken);
             let hidden = global::is_hidden();
             if cause == VISIBILITY || (hidden && self.pauses_when_hidden.get()) {
                 return self.interrupt();
@@ -158,17 +168,17 @@ impl Driver {
 
     /// Withdraws the request for a turn, so that the next [`arm`](Self::arm) starts afresh.
     pub fn interrupt(&self) {
-        self.withdraw_turn();
+        self.end_wait(Turn::Unwanted);
+        self.visibility.set(None);
         self.painted.set(None);
         if let Some(budget) = self.queue().budget() {
             budget.interrupt();
         }
     }
 
-    fn withdraw_turn(&self) {
-        self.turn_requested.set(false);
+    fn end_wait(&self, turn: Turn) {
+        self.turn.set(turn);
         self.no_frame.set(None);
-        self.visibility.set(None);
         self.frame.set(None);
     }
 
@@ -179,7 +189,8 @@ impl Driver {
         own_frames: bool,
         now: Millis,
     ) -> Result<(), JsValue> {
-        self.visibility.set(Request::visibility(tagged(callback, VISIBILITY)));
+        let listen = || Request::visibility(tagged(callback, VISIBILITY));
+        self.visibility.set(self.visibility.take().or_else(listen));
         let hidden = global::is_hidden();
         if hidden && self.pauses_when_hidden.get() {
             return Ok(());
@@ -197,7 +208,7 @@ impl Driver {
 
     #[inline(always)]
     fn turn_is_stale(&self, demand: Demand) -> bool {
-        self.framed && demand.turn != self.turn_requested.get()
+        self.framed && self.turn.get() != if demand.turn { Turn::Requested } else { Turn::Unwanted }
     }
 
     /// An alarm that is too early is left to ring: with timeouts, every task would move it.
