@@ -51,7 +51,9 @@ export abstract class BaseQueue implements Emitter<QueueEvents> {
   /** Cancels a task in O(1). Does nothing if it has settled. */
   cancel<K extends Task>(task: K, reason?: unknown): K {
     if (!(task instanceof Task)) aTask(task, 'task');
-    cancel(task, reason);
+    // Through its own core, the way to the engine does not wait for the task to come from memory.
+    const core = this._core;
+    if (task._queue !== core || !core._drop(task, reason)) cancel(task, reason);
     return task;
   }
 

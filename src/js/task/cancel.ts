@@ -44,7 +44,7 @@ export class Cancellation {
   _announce(): void {
     // The list grows as it is walked, so a chain of any depth needs no stack.
     for (const children of this._orphans) this._withdrawAll(children);
-    this._withdrawn.forEach(this._announceOne, this);
+    this._withdrawn.forEach((task) => this._announceOne(task));
     for (const queue of this._queues) queue?._reconcile();
   }
 
