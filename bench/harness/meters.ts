@@ -83,6 +83,9 @@ async function readThreadTime(page: Page): Promise<number> {
 
 async function readMemory(page: Page): Promise<number> {
   const wasm = await page.evaluate(() => bench.wasmBytes());
+  // The first collection queues finalizers, which let go of more once the page has had a turn.
+  await page.cdp('HeapProfiler.collectGarbage');
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 50)));
   await page.cdp('HeapProfiler.collectGarbage');
   const heap = await page.cdp<{ usedSize: number; backingStorageSize: number }>(
     'Runtime.getHeapUsage',

@@ -1,7 +1,7 @@
 /** Each feature, used by very many tasks at once. */
 import { Pool, Task, TaskManager, type Queue, type TaskOptions } from 'framelane';
 import { expectCount } from '../harness/check.ts';
-import { sum } from '../harness/numbers.ts';
+import { range, sum } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
 import type { Feature, FeatureParams } from './plan.ts';
 
@@ -82,6 +82,26 @@ const scenarios: Record<Feature, Scenario> = {
       release();
       await pool.idle();
       pool.dispose();
+    };
+  },
+  requests(size) {
+    const pool = new Pool();
+    pool.pause();
+    const results = pool.map(range(size), (item) => item + 1)[Symbol.asyncIterator]();
+    let last: Promise<IteratorResult<number>>;
+    for (let i = 0; i < size; i++) last = results.next();
+    return async () => {
+      pool.resume();
+      expectCount('last result', (await last).value as number, size);
+    };
+  },
+  listeners(size) {
+    const pool = new Pool();
+    let heard = 0;
+    for (let i = 0; i < size; i++) pool.once('task:process', () => heard++);
+    return async () => {
+      await pool.run(() => undefined);
+      expectCount('listeners called', heard, size);
     };
   },
 };

@@ -9,6 +9,8 @@ export const FEATURES = {
   timeouts: 'all running at once, each with a timeout',
   partitions: 'run in partitions of ten',
   children: 'enroll under one parent, and cancel it',
+  requests: 'ask a map for every result at once',
+  listeners: 'add `once` listeners to one queue, and fire them',
 };
 export type Feature = keyof typeof FEATURES;
 

@@ -120,4 +120,49 @@ const terminate: Case = async (session) => {
   };
 };
 
-export const suite: Suite = { time, memory, terminate };
+/** What the engine keeps for a task without options. */
+const NODE_BYTES = 16;
+
+const leftovers: Case = async (session) => {
+  if (session.engine !== 'chromium' || !session.wants('framelane')) return undefined;
+  const [tasks, maps] = [session.scale(5_000_000), session.scale(1000)];
+  const entry = (workload: string, size: number, before: number) => ({
+    workload,
+    contender: 'framelane',
+    warmUp: [{ size: before }],
+    params: { size },
+  });
+  const entries = [
+    entry('burst', tasks, 1),
+    entry('burst', tasks, tasks),
+    entry('dropped', maps, 100),
+  ];
+  const [first, second, dropped] = await session.sample(entries, memoryGrowth, 1);
+  const rows = [
+    {
+      label: `per task of a burst of ${format(tasks)}`,
+      value: first.value / tasks,
+      atMost: 2 * NODE_BYTES,
+    },
+    {
+      label: 'per task of a second burst, in another queue',
+      value: second.value / tasks,
+      atMost: 1,
+    },
+    // Less than one of the 64 items that it held.
+    {
+      label: 'per map iterator that was read once and dropped',
+      value: dropped.value / maps,
+      atMost: 1000,
+    },
+  ];
+  return {
+    title: 'Memory that stays',
+    caption: `In bytes, once the queue is idle: ${memoryGrowth.name}, one run.`,
+    header: ['', 'bytes'],
+    rows: rows.map(({ label, value }) => [label, format(value)]),
+    targets: rows.map((row) => ({ ...row, unit: ' bytes' })),
+  };
+};
+
+export const suite: Suite = { time, memory, leftovers, terminate };

@@ -20,5 +20,6 @@ mod refusals;
 mod retry;
 mod stalls;
 mod support;
+mod sweeper;
 mod weight;
 mod workers;

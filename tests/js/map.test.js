@@ -20,6 +20,25 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
     expect(await finish(collect(doubled()))).toEqual([0, 2, 4]);
   });
 
+  test('an array may grow or shrink while it is read', async () => {
+    const [growing, shrinking] = [range(3), range(9)];
+    const grow = (item) => (item === 0 && growing.push(3, 4), item);
+    const shrink = (item) => ((shrinking.length = 4), item);
+    expect(await finish(new Queue().map(growing, grow).toArray())).toEqual(range(5));
+    expect(await finish(new Queue().map(shrinking, shrink).toArray())).toStrictEqual(range(4));
+  });
+
+  test('an array with an iterator of its own is read through that', async () => {
+    const source = Object.assign([1, 2, 3], { [Symbol.iterator]: () => [7].values() });
+    expect(await finish(new Queue().map(source, (item) => item).toArray())).toStrictEqual([7]);
+  });
+
+  test('calls of next that are made ahead are answered in order', async () => {
+    const reader = new Queue().map([30, 10, 20], wait)[Symbol.asyncIterator]();
+    const answers = await finish(Promise.all(range(5).map(() => reader.next())));
+    expect(answers.map(({ done, value }) => done || value)).toEqual([30, 10, 20, true, true]);
+  });
+
   test('an empty source has no results', async () => {
     expect(await new Queue().map([], fail).toArray()).toEqual([]);
     expect(await collect(new Queue().map(counting(0).slowItems(0), fail))).toEqual([]);

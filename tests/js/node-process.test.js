@@ -6,7 +6,7 @@ vi.setConfig({ testTimeout: 60_000 });
 
 /** The lines that a program printed. One that does not exit by itself is killed, and rejects. */
 async function linesOf(program, ...flags) {
-  const source = `import { Pool, TaskManager } from 'framelane';
+  const source = `import { Pool, Task, TaskManager } from 'framelane';
     const HOUR = 3_600_000;
     ${program}`;
   const args = [...flags, '--input-type=module', '--eval', source];
@@ -59,4 +59,66 @@ test('two million items from a generator pass through a heap too small to hold t
     for await (const _ of new Pool().map(items(), async (item) => item)) count++;
     console.log(String(count));`;
   expect(await linesOf(program, '--max-old-space-size=24')).toEqual(['2000000']);
+});
+
+test('a map whose iterator is dropped lets go of its items, and closes its source', async () => {
+  const program = `
+    const pool = new Pool();
+    const items = [];
+    function* source() {
+      try {
+        for (;;) {
+          const item = {};
+          items.push(new WeakRef(item));
+          yield item;
+        }
+      } finally {
+        console.log('closed');
+      }
+    }
+    const readOne = async () => void (await pool.map(source(), () => 1)[Symbol.asyncIterator]().next());
+    await readOne();
+    for (let round = 0; round < 4; round++) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      gc();
+    }
+    console.log(items.length > 1000, items.filter((item) => item.deref()).length, await pool.run(() => 'usable'));`;
+  expect(await linesOf(program, '--expose-gc', '--no-warnings')).toEqual([
+    'closed',
+    'true 0 usable',
+  ]);
+});
+
+/** Makes `memory` the wasm's own, which the package does not expose. */
+const WATCH_MEMORY = `
+  let memory;
+  WebAssembly.Instance = class extends WebAssembly.Instance {
+    constructor(...args) {
+      super(...args);
+      memory = Object.values(this.exports).find((value) => value instanceof WebAssembly.Memory);
+    }
+  };
+  const sizes = new Set();
+  const action = () => {};
+  async function burst(pool, size) {
+    for (let count = 0; count < size; count++) {
+      pool.enroll(new Task('normal', action));
+      if (count % 1000 === 0) sizes.add(memory.buffer.byteLength);
+    }
+    await pool.idle();
+    return memory.buffer.byteLength;
+  }`;
+
+test('a burst takes under twice the wasm memory that it needs, which other queues reuse', async () => {
+  const [line] = await linesOf(`${WATCH_MEMORY}
+    const pools = [new Pool(), new Pool()];
+    const before = await burst(pools[0], 1);
+    const [first, second] = [await burst(pools[0], 1e6), await burst(pools[1], 1e6)];
+    console.log(JSON.stringify({ first: first - before, second: second - first, growths: sizes.size }));`);
+  const { first, second, growths } = JSON.parse(line);
+  expect(first).toBeGreaterThan(15e6);
+  expect(first).toBeLessThan(32e6);
+  expect(second).toBe(0);
+  // Each growth can cost a full garbage collection.
+  expect(growths).toBeLessThan(20);
 });

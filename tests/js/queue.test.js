@@ -110,6 +110,27 @@ describe.each([TaskManager, Pool])('a $name', (Queue) => {
     expect([always.mock.calls.length, first.mock.calls.length]).toEqual([2, 1]);
   });
 
+  test('calls listeners in order, but none that was added or removed during the event', () => {
+    const queue = new Queue();
+    const [added, removed, last] = ['added', 'removed', 'last'].map((name) => work(name));
+    const first = () => {
+      log.push('first');
+      queue.off('terminate:all', removed).on('terminate:all', added);
+    };
+    for (const listener of [first, removed, last]) queue.once('terminate:all', listener);
+    queue.terminateAll();
+    queue.terminateAll();
+    expect(log).toEqual(['first', 'last', 'added']);
+  });
+
+  test('calls a listener that is added twice once, in its later place', () => {
+    const [a, b] = [work('a'), work('b')];
+    const queue = new Queue();
+    for (const listener of [a, b, a]) queue.on('terminate:all', listener);
+    queue.terminateAll();
+    expect(log).toEqual(['b', 'a']);
+  });
+
   test('reports a throwing listener, and carries on', async () => {
     const queue = new Queue().once('task:process', fail).on('task:process', work('heard'));
     queue.run(work('a'));

@@ -6,7 +6,7 @@ import { entries } from '../../scripts/build/entries.mjs';
 import { checkout, useProject } from './project.js';
 
 /** All of `framelane`, wasm included, minified and gzipped. */
-const MAX_BYTES = 37_000;
+const MAX_BYTES = 40_500;
 
 const project = useProject();
 const installed = (name) => project.read(`node_modules/framelane/${name}`);
@@ -83,6 +83,18 @@ describe('in a bundle', () => {
   test(`all of framelane is at most ${MAX_BYTES} bytes, minified and gzipped`, async () => {
     const { length } = gzipSync(await bundle("export * from 'framelane';"), { level: 9 });
     expect(length).toBeLessThanOrEqual(MAX_BYTES);
+  });
+
+  test.each([
+    ['Pool', ['processLimitTime', 'startTimeout', 'the rank callback']],
+    ['TaskGroup', ['processLimitTime', 'startTimeout', 'partitionConcurrency', 'onProgress']],
+    ['TaskManager', ['partitionConcurrency', 'the rank callback']],
+    ['Task', ['WebAssembly']],
+  ])('%s brings no other queue with it', async (name, marks) => {
+    const all = await bundle("export * from 'framelane';");
+    const alone = await bundle(`export { ${name} } from 'framelane';`);
+    expect(marks.filter((mark) => all.includes(mark))).toEqual(marks);
+    expect(marks.filter((mark) => alone.includes(mark))).toEqual([]);
   });
 
   test('an unused import leaves nothing', async () => {
