@@ -26,8 +26,8 @@ export function thinManager({
   const arm = () => engine.arm(handle, slice, false, frames, clock.now());
 
   function slice(cause: number): void {
-    engine.wake(handle, slice, cause, clock.now());
-    for (let step, ended = NONE; (step = engine.poll(handle, ended, clock.now())) !== NONE;) {
+    engine.wake(handle, cause, clock.now());
+    for (let step, ended = NONE; (step = engine.poll(handle, ended, clock.now())) >= 0;) {
       const id = step >> 4;
       const kind: StepKind = step & 15;
       if (kind === StepKind.Overrun) ended = NONE;

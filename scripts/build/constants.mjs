@@ -9,14 +9,14 @@ import { generate } from './generated.mjs';
 const SHARED = {
   'bindings/lib.rs': ['NONE'],
   'bindings/driving.rs': [
-    ...['STEP_KIND_BITS', 'NEEDS_TIME', 'YIELDED'],
+    ...['STEP_KIND_BITS', 'NEEDS_TIME', 'LINGER', 'YIELDED'],
     ...['NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY', 'Stat'],
   ],
   'bindings/options.rs': ['Field'],
   'bindings/tasks.rs': ['NEEDS_ATTENTION'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
-  'engine/pace/budget.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
+  'engine/pace/budget/mod.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
   'engine/queue/lifecycle.rs': ['EnrollError', 'KEPT_CAPACITY'],
   'engine/retry.rs': ['Jitter'],
   'engine/step.rs': ['StepKind'],

@@ -47,10 +47,11 @@ function renameInGlue(names) {
     const short = names.get(name);
     if (!short) throw new Error(`the glue names ${name}, which the wasm does not have`);
     unused.delete(name);
-    return short;
+    // In quotes, or the bundler would take one that begins with an underscore for a member to rename.
+    return `[${JSON.stringify(short)}]`;
   };
   const glue = readFileSync(join(generated, 'engine.js'), 'utf8');
-  const renamed = replaceOrThrow(glue, /(?<=\bwasm\.)\w+|\b__wb\w+(?=: )/g, rename);
+  const renamed = replaceOrThrow(glue, /(?<=\bwasm)\.\w+|\b__wb\w+(?=: )/g, (match) => rename(match.replace('.', '')));
   const missed = [...unused].filter((name) => glue.includes(name));
   if (missed.length > 0) throw new Error(`could not rename in the glue: ${missed.join(', ')}`);
   // Binaryen puts every import in a module named `a`.

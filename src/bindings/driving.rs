@@ -3,7 +3,7 @@
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::engine::{Handle, engine, queue};
+use super::engine::{Handle, engine, queue, timed_queue};
 use super::{NONE, flag};
 use framelane::engine::{LaneId, Millis, Queue, Step, StepKind, TaskId};
 use framelane::web::{FrameSource, Frames};
@@ -14,6 +14,9 @@ const STEP_KIND_BITS: u32 = 4;
 /// In place of a step: poll again, with the time.
 const NEEDS_TIME: i32 = -2;
 
+/// In place of a step: poll again, once the code that awaits the last has had time to run.
+const LINGER: i32 = -3;
+
 /// How a step ended crosses as the task's id, shifted past this bit. Without it, it has finished.
 const YIELDED: i32 = 1;
 
@@ -21,11 +24,11 @@ const NEEDS_ARMING: u32 = 1;
 const NEEDS_MICROTASK: u32 = 2;
 const EMPTY: u32 = 4;
 
-/// Takes note of how the last step `ended`, unless that is `NONE`, and returns the next step or
-/// `NONE`. While `now` is NaN, it may return `NEEDS_TIME`.
+/// Takes note of how the last step `ended`, unless that is `NONE`, and returns the next step,
+/// `NONE` or `LINGER`. While `now` is NaN, it may return `NEEDS_TIME`.
 #[wasm_bindgen]
 pub fn poll(handle: Handle, ended: i32, mut now: Millis) -> i32 {
-    let mut queue = queue(handle);
+    let mut queue = timed_queue(handle);
     if ended != NONE && ended & YIELDED != 0 && queue.may_continue(now) {
         return encode(Step { kind: StepKind::Resume, subject: (ended >> 1).cast_unsigned() });
     }
@@ -36,7 +39,11 @@ pub fn poll(handle: Handle, ended: i32, mut now: Millis) -> i32 {
         }
         now = 0.0;
     }
-    queue.poll(now).map_or(NONE, encode)
+    match queue.poll(now) {
+        Some(step) => encode(step),
+        None if queue.take_linger() => LINGER,
+        None => NONE,
+    }
 }
 
 /// Takes note of how a step `ended`, where no poll follows at once.
@@ -71,8 +78,8 @@ pub fn arm(
 }
 
 #[wasm_bindgen]
-pub fn wake(handle: Handle, callback: &Function, cause: f64, now: Millis) {
-    engine(handle).driver.wake(callback, cause, now);
+pub fn wake(handle: Handle, cause: f64, now: Millis) -> bool {
+    engine(handle).driver.wake(cause, now)
 }
 
 #[wasm_bindgen]

@@ -1,16 +1,20 @@
 //! One queue, and the number by which JavaScript knows it.
 
 use alloc::boxed::Box;
-use core::cell::{RefCell, RefMut};
+use core::cell::{Cell, RefCell, RefMut};
 
 use slab::Slab;
 use wasm_bindgen::prelude::*;
 
-use framelane::engine::{LaneId, Millis, Queue, TaskOptions, Window};
+use framelane::engine::{LaneId, Millis, Queue, TaskOptions, Thread, Window};
 use framelane::web::{self, Driver};
+
+static THREAD: Thread = Thread::new();
 
 pub struct Engine {
     pub driver: Driver,
+    /// How much of the time that the page has been frozen the queue has allowed for.
+    frozen_for: Cell<Millis>,
     /// The options of the task that is about to be enrolled.
     pub draft: RefCell<TaskOptions>,
     /// Those of its maps, which thus end with it at the latest.
@@ -25,11 +29,18 @@ pub type Handle = *mut Engine;
 #[wasm_bindgen]
 pub fn create(lanes: LaneId, grace: Option<Millis>) -> Handle {
     let seed = web::random_seed();
-    let driver = Driver::new(match grace {
+    let mut queue = match grace {
         Some(grace) => Queue::pooled(lanes, seed, grace),
         None => Queue::framed(lanes, seed),
-    });
-    let engine = Engine { driver, draft: RefCell::default(), windows: RefCell::default() };
+    };
+    queue.run_on(Some(&THREAD));
+    let frozen_for = Cell::new(THREAD.frozen_for());
+    let engine = Engine {
+        driver: Driver::new(queue),
+        frozen_for,
+        draft: RefCell::default(),
+        windows: RefCell::default(),
+    };
     Box::into_raw(Box::new(engine))
 }
 
@@ -39,6 +50,23 @@ pub fn create(lanes: LaneId, grace: Option<Millis>) -> Handle {
 pub fn destroy(handle: Handle) {
     // SAFETY: it came from `create`, and is not used again.
     drop(unsafe { Box::from_raw(handle) });
+}
+
+/// For every engine at once. Each catches up before it next looks at a deadline.
+#[wasm_bindgen]
+pub fn set_frozen(is_frozen: bool, now: Millis) {
+    THREAD.set_frozen(is_frozen, now);
+}
+
+/// The queue, for a call that reads or sets a deadline.
+#[inline(always)]
+pub fn timed_queue<'call>(handle: Handle) -> RefMut<'call, Queue> {
+    let (mut queue, total) = (queue(handle), THREAD.frozen_for());
+    let missed = total - engine(handle).frozen_for.replace(total);
+    if missed > 0.0 {
+        queue.postpone(missed);
+    }
+    queue
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use framelane::engine::gate::leases::Leases;
 use framelane::engine::gate::partitions::Partitions;
 use framelane::engine::gate::rates::{Rate, Rates};
 use framelane::engine::gate::weight::Weight;
-use framelane::engine::{GroupId, Limit, Millis};
+use framelane::engine::{GroupId, LaneId, Limit, Millis, Urgency};
 
 #[wasm_bindgen]
 pub fn set_paused(handle: Handle, paused: bool) {
@@ -17,10 +17,24 @@ pub fn set_paused(handle: Handle, paused: bool) {
 /// No `limit` means what the frame has to spare.
 #[wasm_bindgen]
 pub fn set_budget(handle: Handle, limit: Option<Millis>, max_wait: Millis, hidden_pauses: bool) {
-    engine(handle).driver.pauses_when_hidden.set(hidden_pauses);
+    engine(handle).driver.set_pauses_when_hidden(hidden_pauses);
     if let Some(budget) = queue(handle).budget() {
         budget.limit = limit.map_or(Limit::Auto, Limit::Fixed);
         budget.max_wait = max_wait;
+    }
+}
+
+#[wasm_bindgen]
+pub fn set_urgency(handle: Handle, lane: LaneId, urgency: Urgency) {
+    if let Some(budget) = queue(handle).budget() {
+        budget.set_urgency(lane, urgency);
+    }
+}
+
+#[wasm_bindgen]
+pub fn set_weight_limit(handle: Handle, limit: f64) {
+    if let Some(budget) = queue(handle).budget() {
+        budget.set_weight_limit(limit);
     }
 }
 

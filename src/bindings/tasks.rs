@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::engine::{Handle, engine, queue};
+use super::engine::{Handle, engine, queue, timed_queue};
 use super::{NONE, flag};
 use framelane::engine::{EnrollError, LaneId, Millis, TaskId};
 use framelane::web::Needs;
@@ -31,7 +31,7 @@ pub fn cancel(handle: Handle, id: TaskId) -> bool {
 
 #[wasm_bindgen]
 pub fn abandon(handle: Handle, id: TaskId, now: Millis) -> bool {
-    queue(handle).abandon(id, now)
+    timed_queue(handle).abandon(id, now)
 }
 
 #[wasm_bindgen]

@@ -11,6 +11,7 @@ use framelane::engine::{Millis, TaskId};
 /// To be called before any task is enrolled.
 #[wasm_bindgen]
 pub fn use_workers(handle: Handle, size: Option<u32>, cores: u32, start_timeout: Millis) {
+    queue(handle).run_on(None);
     queue(handle).install(Box::new(Workers::new(size, cores, start_timeout)));
 }
 

@@ -95,6 +95,14 @@ impl Heap {
         }
     }
 
+    pub fn rekey_all(&mut self, new_key: impl Fn(&Entry) -> f64) {
+        for position in 0..self.len {
+            let entry = &mut self.entries[position];
+            entry.key = new_key(entry);
+        }
+        self.disordered = true;
+    }
+
     fn restore(&mut self, positions: &mut Positions, position: u32) {
         self.changes_since_read = self.changes_since_read.saturating_add(1);
         // A rebuild is paid for by the n/32 changes before it. Tiny heaps are not worth one.

@@ -4,27 +4,29 @@
 //! a JS value, so all of it runs natively in virtual time.
 
 mod backlog;
-mod cadence;
 pub mod gate;
 mod heap;
+mod numbers;
 mod options;
 mod pace;
+pub mod page;
 mod queue;
 mod retry;
 mod step;
 mod sweeper;
 mod table;
+mod thread;
 mod timers;
 mod tracked;
 mod window;
 
-pub use cadence::{Cadence, Surroundings};
 pub use options::{Constraints, TaskOptions};
-pub use pace::{Budget, Limit, Stats};
+pub use pace::{Budget, Limit, Stats, Urgency};
 pub use queue::{Demand, EnrollError, Queue};
 pub use retry::{Jitter, Retry};
 pub use step::{Step, StepKind};
 pub use sweeper::Sweeper;
+pub use thread::Thread;
 pub use window::Window;
 
 /// A time or a duration, in milliseconds.

@@ -35,6 +35,11 @@ impl Timers {
         }
     }
 
+    /// Moves the deadlines of the tasks that `is_moved` picks.
+    pub fn postpone(&mut self, by: Millis, is_moved: impl Fn(TaskId) -> bool) {
+        self.heap.rekey_all(|entry| entry.key + if is_moved(entry.id) { by } else { 0.0 });
+    }
+
     pub fn earliest(&mut self) -> Millis {
         self.heap.peek(&mut self.positions).map_or(NEVER, |first| first.key)
     }

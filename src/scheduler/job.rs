@@ -59,6 +59,14 @@ pub struct Link {
     pub in_line: Cell<bool>,
 }
 
+impl Link {
+    pub fn set_rank(&self, rank: f64) {
+        if let (Some(id), Some(runner)) = (self.id.get(), self.runner.upgrade()) {
+            runner.set_rank(id, rank);
+        }
+    }
+}
+
 /// A job as its runner sees it.
 pub trait Runnable {
     fn link(&self) -> &Link;

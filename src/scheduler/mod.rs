@@ -37,7 +37,8 @@ impl Priority {
 /// Runs tasks by priority, within a few milliseconds of each frame.
 ///
 /// Work goes on in a hidden page, and where there are no frames. Clones share one queue, and
-/// dropping the last of them cancels what is left in it.
+/// dropping the last of them cancels what is left in it. All the schedulers of a page, and the npm
+/// package's managers, share one budget.
 ///
 /// ```no_run
 /// use framelane::{Priority, Scheduler};
@@ -56,13 +57,22 @@ impl Scheduler {
         Self(Runner::new(Priority::ALL.len() as LaneId))
     }
 
-    /// Changes the budget, from the next frame on. Every frame runs at least one step.
+    /// Changes the budget, from the next frame on.
     ///
     /// ```no_run
     /// framelane::Scheduler::new().set_budget(core::time::Duration::from_millis(5));
     /// ```
     pub fn set_budget(&self, budget: Duration) {
         self.0.set_limit(Limit::Fixed(budget.as_secs_f64() * 1000.0));
+    }
+
+    /// Makes the budget what each frame has to spare once it is painted, from the next frame on.
+    ///
+    /// ```no_run
+    /// framelane::Scheduler::new().set_auto_budget();
+    /// ```
+    pub fn set_auto_budget(&self) {
+        self.0.set_limit(Limit::Auto);
     }
 
     /// Adds a closure. It never runs during this call.

@@ -27,8 +27,12 @@ impl Runner {
     pub fn new(lanes: LaneId) -> Rc<Self> {
         Rc::new_cyclic(|runner: &Weak<Self>| {
             let runner = runner.clone();
+            let mut queue = Queue::framed(lanes, web::random_seed());
+            if let Some(budget) = queue.budget() {
+                (0..lanes).for_each(|lane| budget.set_urgency(lane, lane.into()));
+            }
             Self {
-                driver: Driver::new(Queue::framed(lanes, web::random_seed())),
+                driver: Driver::new(queue),
                 lanes,
                 jobs: RefCell::default(),
                 callback: Closure::new(move |cause| {
@@ -63,6 +67,10 @@ impl Runner {
             }
         }
         self.reconcile();
+    }
+
+    pub fn set_rank(&self, id: TaskId, rank: f64) {
+        self.driver.queue().set_rank(id, rank);
     }
 
     pub fn wake_job(&self, id: TaskId) {
@@ -106,7 +114,9 @@ impl Runner {
 
     fn work(&self, cause: f64) {
         let clock = web::clock();
-        self.driver.wake(self.callback(), cause, clock.now());
+        if !self.driver.wake(cause, clock.now()) {
+            return;
+        }
         self.working.set(true);
         while let Some(step) = self.poll(clock.now()) {
             if let StepKind::Start | StepKind::Resume = step.kind

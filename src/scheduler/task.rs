@@ -51,6 +51,23 @@ impl<T> Task<T> {
         self.0.cancel();
     }
 
+    /// Orders the task within its priority: lower first, and ties in order of enrolment. The default
+    /// is 0. It orders the next step of a future too, and does nothing once the task has settled.
+    ///
+    /// ```no_run
+    /// # let scheduler = framelane::Scheduler::new();
+    /// for distance in [3.0, 1.0, 2.0] {
+    ///     scheduler.enroll(framelane::Priority::Normal, || "tile").set_rank(distance);
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// If `rank` is NaN.
+    pub fn set_rank(&self, rank: f64) {
+        assert!(!rank.is_nan(), "a task's rank must be a number, not NaN");
+        self.0.link().set_rank(rank);
+    }
+
     /// Whether the task has finished or been cancelled.
     pub fn is_settled(&self) -> bool {
         self.0.link().id.get().is_none()

@@ -1,39 +1,15 @@
 //! A queue, with the requests that get it polled.
 
-use core::cell::{Cell, RefCell, RefMut};
+use core::cell::{RefCell, RefMut};
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::global::{self, FrameSource};
-use super::request::Request;
-use crate::engine::{Cadence, Demand, Millis, NEVER, Queue, Surroundings, Sweeper, TaskId};
-
-// A frame calls back with its timestamp. The rest say who they are.
-const ALARM: f64 = -1.0;
-const NO_FRAME: f64 = -2.0;
-const PAINTED: f64 = -3.0;
-const VISIBILITY: f64 = -4.0;
-
-/// Where a queue with a budget gets its turns.
-pub enum Frames {
-    /// From the global scope, and from timers where no frames come.
-    Global,
-    /// From the application's own source.
-    Own(FrameSource),
-    /// From calls to [`Driver::tick`].
-    Manual,
-}
-
-/// Where a queue with a budget is in asking for turns.
-#[derive(Clone, Copy, PartialEq)]
-enum Turn {
-    Unwanted,
-    Requested,
-    /// It still listens for the page to be hidden: starting and stopping that for each frame would
-    /// take a twentieth of the budget.
-    Taken,
-}
+use super::alarm::Alarm;
+use super::cause::{ALARM, ALARM_MESSAGE, WARNED};
+use super::source::{Frames, Source};
+use super::turns::Turns;
+use crate::engine::{Millis, Queue, Sweeper, TaskId};
 
 /// What a driver needs of its host.
 #[derive(Clone, Copy, Debug)]
@@ -46,42 +22,24 @@ pub struct Needs {
     pub is_empty: bool,
 }
 
-/// The host gives it one callback, which must call [`wake`](Self::wake) with its first argument,
-/// then poll the queue until there is no step, and then [`arm`](Self::arm). It also reads the clock.
+/// The host gives it one callback, which must call [`wake`](Self::wake) with its first argument. If
+/// that says so, it polls the queue until there is no step, and then calls [`arm`](Self::arm). The
+/// host also reads the clock.
 ///
 /// The callback is held only while something has been asked for, so an idle queue can be
 /// collected. A frame source may call back into the host, so no borrow is held across one.
 pub struct Driver {
     sweeper: RefCell<Sweeper>,
-    framed: bool,
-    /// Whether turns stop while the page is hidden.
-    pub pauses_when_hidden: Cell<bool>,
-    cadence: Cell<Cadence>,
-    turn: Cell<Turn>,
-    frame: Cell<Option<Request>>,
-    no_frame: Cell<Option<Request>>,
-    visibility: Cell<Option<Request>>,
-    painted: Cell<Option<Request>>,
-    alarm: Cell<Option<Request>>,
-    alarm_at: Cell<Millis>,
+    alarm: Alarm,
+    /// For a queue with a budget.
+    turns: Option<Turns>,
 }
 
 impl Driver {
     /// Takes charge of `queue`.
     pub fn new(mut queue: Queue) -> Self {
-        Self {
-            framed: queue.budget().is_some(),
-            sweeper: RefCell::new(Sweeper::new(queue)),
-            pauses_when_hidden: Cell::new(false),
-            cadence: Cell::default(),
-            turn: Cell::new(Turn::Unwanted),
-            frame: Cell::new(None),
-            no_frame: Cell::new(None),
-            visibility: Cell::new(None),
-            painted: Cell::new(None),
-            alarm: Cell::new(None),
-            alarm_at: Cell::new(NEVER),
-        }
+        let turns = queue.budget().map(|_| Turns::default());
+        Self { sweeper: RefCell::new(Sweeper::new(queue)), alarm: Alarm::new(), turns }
     }
 
     /// The queue. After changing it, [`arm`](Self::arm).
@@ -101,9 +59,11 @@ impl Driver {
     pub fn needs(&self) -> Needs {
         let mut queue = self.queue();
         let (demand, is_empty) = (queue.demand(), queue.is_empty());
+        let turns = self.turns.as_ref();
         Needs {
-            arming: self.turn_is_stale(demand) || self.alarm_is_stale(demand, is_empty),
-            microtask: demand.turn && !self.framed,
+            arming: turns.is_some_and(|turns| turns.is_stale(&queue, demand.turn))
+                || self.alarm.is_stale(demand.at, is_empty),
+            microtask: demand.turn && turns.is_none(),
             is_empty,
         }
     }
@@ -115,110 +75,64 @@ impl Driver {
     /// # Errors
     /// What the application's frame source threw. Timers stand in for it.
     pub fn arm(&self, callback: &Function, frames: Frames, now: Millis) -> Result<bool, JsValue> {
-        let demand = self.queue().demand();
-        if self.alarm_is_stale(demand, self.queue().is_empty()) {
-            self.alarm_at.set(demand.at);
-            let set = || Request::timer(&tagged(callback, ALARM), demand.at - now);
-            self.alarm.set((demand.at < NEVER).then(set));
-        }
-        if !self.turn_is_stale(demand) {
+        let Some(turns) = &self.turns else {
+            self.set_alarm(callback, now);
             return Ok(false);
-        }
-        if !demand.turn {
-            self.interrupt();
-            return Ok(false);
-        }
-        self.turn.set(Turn::Requested);
-        match frames {
-            Frames::Manual => return Ok(true),
-            Frames::Global => drop(self.request_turn(callback, global::frame_source(), false, now)),
-            Frames::Own(source) => self.request_turn(callback, Some(source), true, now)?,
-        }
-        Ok(false)
+        };
+        let source = Source::resolve(frames);
+        let plan = turns.plan(&mut self.queue(), callback, &source, now);
+        self.set_alarm(callback, now);
+        turns.request(plan, callback, source, now)
     }
 
-    /// Takes note of a call to the callback, and opens a slice if it brings one.
-    pub fn wake(&self, callback: &Function, cause: f64, now: Millis) {
-        if cause == ALARM {
-            self.queue().check_workers(now);
-            self.alarm_at.set(NEVER);
-            return self.alarm.set(None);
-        }
-        self.painted.set(None);
-        if cause != PAINTED {
-            self.end_wait(Turn::Taken);
-            let hidden = global::is_hidden();
-            if cause == VISIBILITY || (hidden && self.pauses_when_hidden.get()) {
-                return self.interrupt();
+    /// Takes note of a call to the callback, and opens a turn if it brings one. Returns whether to poll.
+    pub fn wake(&self, cause: f64, now: Millis) -> bool {
+        if cause == ALARM || cause == ALARM_MESSAGE {
+            self.alarm.ring(cause);
+            let mut queue = self.queue();
+            queue.let_go_of_thread(now, true);
+            if cause == ALARM {
+                queue.check_workers(now);
             }
-            let in_frame = cause != NO_FRAME;
-            self.cadence.set(self.cadence.get().after_turn(now, hidden, in_frame));
-            if in_frame && self.queue().budget().is_some_and(|budget| budget.frame(now, cause)) {
-                return self.painted.set(Some(Request::timer(&tagged(callback, PAINTED), 0.0)));
-            }
+        } else if let Some(turns) = &self.turns {
+            turns.answer(cause);
+            turns.wake(&mut self.queue(), cause, now);
         }
-        self.queue().begin(now, None);
+        cause != WARNED
     }
 
     /// Opens a slice now, in place of the one that was asked for.
     pub fn tick(&self, length: Option<Millis>, now: Millis) {
-        self.interrupt();
-        self.queue().begin(now, length);
+        if let Some(turns) = &self.turns {
+            turns.interrupt();
+            turns.tick(&mut self.queue(), length, now);
+        }
     }
 
-    /// Withdraws the request for a turn, so that the next [`arm`](Self::arm) starts afresh.
+    /// Withdraws the request for a frame, so that the next [`arm`](Self::arm) starts afresh.
     pub fn interrupt(&self) {
-        self.end_wait(Turn::Unwanted);
-        self.visibility.set(None);
-        self.painted.set(None);
-        if let Some(budget) = self.queue().budget() {
-            budget.interrupt();
+        if let Some(turns) = &self.turns {
+            turns.interrupt();
         }
     }
 
-    fn end_wait(&self, turn: Turn) {
-        self.turn.set(turn);
-        self.no_frame.set(None);
-        self.frame.set(None);
-    }
-
-    fn request_turn(
-        &self,
-        callback: &Function,
-        source: Option<FrameSource>,
-        own_frames: bool,
-        now: Millis,
-    ) -> Result<(), JsValue> {
-        let listen = || Request::visibility(tagged(callback, VISIBILITY));
-        self.visibility.set(self.visibility.take().or_else(listen));
-        let hidden = global::is_hidden();
-        if hidden && self.pauses_when_hidden.get() {
-            return Ok(());
+    /// Says whether turns stop while the page is hidden.
+    pub fn set_pauses_when_hidden(&self, pauses: bool) {
+        if let Some(turns) = &self.turns {
+            turns.pauses_when_hidden.set(pauses);
         }
-        let frame = source.map(|source| Request::frame(source, callback)).transpose();
-        let around = Surroundings { hidden, has_frames: matches!(frame, Ok(Some(_))), own_frames };
-        let timeout = self.cadence.get().frame_timeout(now, around);
-        let no_frame = tagged(callback, NO_FRAME);
-        let message = (timeout == 0.0).then(|| Request::message(&no_frame)).flatten();
-        let timer = || (timeout < NEVER).then(|| Request::timer(&no_frame, timeout));
-        self.no_frame.set(message.or_else(timer));
-        self.frame.set(frame?);
-        Ok(())
     }
 
-    #[inline(always)]
-    fn turn_is_stale(&self, demand: Demand) -> bool {
-        self.framed && self.turn.get() != if demand.turn { Turn::Requested } else { Turn::Unwanted }
+    fn set_alarm(&self, callback: &Function, now: Millis) {
+        let (at, is_empty) = {
+            let mut queue = self.queue();
+            if queue.is_empty() {
+                queue.let_go_of_thread(now, false);
+            }
+            (queue.demand().at, queue.is_empty())
+        };
+        if self.alarm.is_stale(at, is_empty) {
+            self.alarm.set(callback, at, now);
+        }
     }
-
-    /// An alarm that is too early is left to ring: with timeouts, every task would move it.
-    #[inline(always)]
-    fn alarm_is_stale(&self, demand: Demand, is_empty: bool) -> bool {
-        let set_for = self.alarm_at.get();
-        demand.at < set_for || (set_for < NEVER && is_empty)
-    }
-}
-
-fn tagged(callback: &Function, cause: f64) -> Function {
-    callback.bind1(&JsValue::UNDEFINED, &JsValue::from(cause)).unchecked_into()
 }

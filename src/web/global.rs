@@ -2,7 +2,7 @@
 //!
 //! Its members are looked up when they are used, so fake timers work whenever they are installed.
 
-use js_sys::Function;
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Performance};
 
@@ -21,6 +21,10 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = requestAnimationFrame)]
     fn request_method(this: &FrameSource) -> Option<Function>;
 
+    /// Only a window has it.
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn closed(this: &FrameSource) -> Option<bool>;
+
     #[wasm_bindgen(extends = FrameSource)]
     type Scope;
 
@@ -33,6 +37,14 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn performance(this: &Scope) -> Performance;
 
+    #[wasm_bindgen(method, getter, js_name = setTimeout)]
+    fn set_timeout_method(this: &Scope) -> Function;
+
+    type Thenable;
+
+    #[wasm_bindgen(method)]
+    fn then(this: &Thenable, callback: &Function);
+
     // The handle is a number in browsers and an object in Node.
     #[wasm_bindgen(js_name = setTimeout)]
     pub(super) fn set_timeout(callback: &Function, delay: i32) -> JsValue;
@@ -43,6 +55,20 @@ extern "C" {
 
 pub(super) fn frame_source() -> Option<FrameSource> {
     SCOPE.with(|scope| scope.request_method().map(|_| FrameSource::clone(scope)))
+}
+
+/// What gives the global scope its turns. Fake timers replace it, and are then a source of their own.
+pub(super) fn frame_function() -> Function {
+    SCOPE.with(|scope| scope.request_method().unwrap_or_else(|| scope.set_timeout_method()))
+}
+
+pub(super) fn scope() -> JsValue {
+    SCOPE.with(|scope| JsValue::clone(scope))
+}
+
+/// Calls `callback` with `argument`, in a microtask that fake timers cannot stop.
+pub(super) fn call_soon(callback: &Function, argument: f64) {
+    Promise::resolve(&JsValue::from(argument)).unchecked_ref::<Thenable>().then(callback);
 }
 
 pub(super) fn document() -> Option<Document> {

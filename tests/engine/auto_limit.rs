@@ -1,21 +1,52 @@
 //! A budget that follows the frame, beside a renderer on a simulated display.
 
 use fastrand::Rng;
+use framelane::engine::page::{Cause, Ledger, Member, Next, Surroundings, Wish};
 use framelane::engine::{Limit, Millis, Queue, StepKind};
 
 use crate::support::{Host, assert_near, framed};
 
 const FRAME: Millis = 1000.0 / 60.0;
+const VISIBLE: Surroundings = Surroundings { hidden: false, has_frames: true, own_frames: false };
 
-fn auto() -> Queue {
-    let mut queue = framed();
-    queue.frame_budget().limit = Limit::Auto;
-    queue.add_many(0, 1);
-    queue
+/// A queue with endless work, alone on its page.
+struct Alone {
+    queue: Queue,
+    member: Member,
+    ledger: Ledger,
+    next: Next,
+}
+
+impl Alone {
+    fn new(limit: Limit) -> Self {
+        let mut queue = framed();
+        queue.frame_budget().limit = limit;
+        queue.add_many(0, 1);
+        let (member, ledger) = Default::default();
+        let mut alone = Self { queue, member, ledger, next: Next::Nothing };
+        alone.settle(0.0, Wish::Turn);
+        alone
+    }
+
+    /// Says whether the slice waits for the frame to be painted.
+    fn frame(&mut self, now: Millis, timestamp: Millis) -> bool {
+        self.member.note_frame(&mut self.ledger, now, Some(timestamp), VISIBLE);
+        self.settle(now, Wish::Turn);
+        self.next == Next::Timer
+    }
+
+    fn settle(&mut self, now: Millis, wish: Wish) {
+        self.next = self.member.settle(&mut self.ledger, &mut self.queue, now, wish);
+        self.member.ask_for_frame(&self.ledger);
+    }
+}
+
+fn auto() -> Alone {
+    Alone::new(Limit::Auto)
 }
 
 /// Runs a slice of endless work from `now`, and returns when it ended.
-fn slice(queue: &mut Queue, now: Millis, cost: impl FnMut() -> Millis) -> Millis {
+fn slice(queue: &mut Alone, now: Millis, cost: impl FnMut() -> Millis) -> Millis {
     slice_by(|time| time, queue, now, cost)
 }
 
@@ -24,12 +55,14 @@ type Clock = fn(Millis) -> Millis;
 
 fn slice_by(
     clock: Clock,
-    queue: &mut Queue,
+    alone: &mut Alone,
     mut now: Millis,
     mut cost: impl FnMut() -> Millis,
 ) -> Millis {
     let began = now;
-    queue.begin(clock(now), None);
+    let Alone { queue, member, ledger, next } = alone;
+    let cause = if *next == Next::Timer { Cause::Timer } else { Cause::Woken };
+    member.take_turn(ledger, queue, clock(now), cause);
     while let Some(step) = queue.poll(clock(now)) {
         if step.kind == StepKind::Start {
             now += cost();
@@ -38,6 +71,7 @@ fn slice_by(
         }
         assert!(now - began < 100.0, "the slice does not end");
     }
+    alone.settle(clock(now), Wish::Turn);
     now
 }
 
@@ -51,7 +85,7 @@ enum Late {
 }
 
 struct Display {
-    queue: Queue,
+    queue: Alone,
     late: Late,
     clock: Clock,
     /// The least and the most that a task costs.
@@ -93,7 +127,7 @@ impl Display {
             };
             self.refresh += passed * period;
             let painted = self.now.max(self.refresh) + render;
-            assert!(self.queue.frame_budget().frame(clock(painted), clock(self.refresh)));
+            assert!(self.queue.frame(clock(painted), clock(self.refresh)));
             self.now = slice_by(clock, &mut self.queue, painted, || {
                 least + (most - least) * self.rng.f64()
             });
@@ -155,15 +189,15 @@ fn work_advances_when_rendering_takes_the_whole_frame() {
     let mut queue = auto();
     for frame in 0..200 {
         let timestamp = f64::from(frame) * 50.0;
-        queue.frame_budget().frame(timestamp + 45.0, timestamp);
+        queue.frame(timestamp + 45.0, timestamp);
         slice(&mut queue, timestamp + 45.0, || 0.1);
     }
-    assert_eq!(queue.frame_budget().stats.tasks, 200);
+    assert_eq!(queue.queue.frame_budget().stats.tasks, 200);
 }
 
 /// Frames at chosen intervals, each giving the time that its slice was allowed.
 struct Frames {
-    queue: Queue,
+    queue: Alone,
     now: Millis,
     cost: Millis,
 }
@@ -187,7 +221,7 @@ impl Frames {
 
     fn next(&mut self, interval: Millis) -> Millis {
         self.now += interval;
-        self.queue.frame_budget().frame(self.now, self.now);
+        self.queue.frame(self.now, self.now);
         slice(&mut self.queue, self.now, || self.cost) - self.now
     }
 
@@ -254,7 +288,8 @@ fn a_slice_is_at_most_two_common_frames_however_slow_the_display() {
 #[test]
 fn the_gap_after_an_interruption_is_not_a_missed_frame() {
     let mut frames = Frames::steady();
-    frames.queue.frame_budget().interrupt();
+    frames.queue.settle(frames.now + 20.0, Wish::Nothing);
+    frames.queue.settle(frames.now + 890.0, Wish::Turn);
     frames.expect(&[(900.0, FRAME)]);
 }
 
@@ -268,7 +303,7 @@ fn a_frame_counts_from_its_timestamp_if_that_is_past_and_on_our_clock() {
     let cases = [(-2.0, -2.0), (0.5, 0.0), (-1000.0, 0.0), (1e12, 0.0), (f64::NAN, 0.0)];
     for (offset, counted_from) in cases {
         let mut queue = auto();
-        queue.frame_budget().frame(5000.0, 5000.0 + offset);
+        queue.frame(5000.0, 5000.0 + offset);
         assert_near(slice(&mut queue, 5000.0, || 0.5), 5007.0 + counted_from);
     }
 }
@@ -276,21 +311,45 @@ fn a_frame_counts_from_its_timestamp_if_that_is_past_and_on_our_clock() {
 #[test]
 fn when_no_slice_came_between_two_frames_one_step_runs_in_the_second() {
     let mut queue = auto();
-    assert!(queue.frame_budget().frame(0.0, 0.0));
-    assert!(!queue.frame_budget().frame(FRAME, FRAME));
+    assert!(queue.frame(0.0, 0.0));
+    assert!(!queue.frame(FRAME, FRAME));
     assert_near(slice(&mut queue, FRAME, || 0.5), FRAME + 0.5);
-    assert!(queue.frame_budget().frame(2.0 * FRAME, 2.0 * FRAME));
+    assert!(queue.frame(2.0 * FRAME, 2.0 * FRAME));
 }
 
 #[test]
 fn a_slice_outside_a_frame_has_the_default_limit() {
     let mut queue = auto();
-    queue.frame_budget().frame(0.0, 0.0);
-    queue.frame_budget().interrupt();
+    queue.member.note_frame(&mut queue.ledger, 100.0, None, VISIBLE);
     assert_near(slice(&mut queue, 100.0, || 0.5), 103.0);
 }
 
 #[test]
 fn a_fixed_limit_does_not_wait_for_the_paint() {
-    assert!(!framed().frame_budget().frame(0.0, 0.0));
+    assert!(!Alone::new(Limit::Fixed(3.0)).frame(0.0, 0.0));
+}
+
+#[test]
+fn the_rest_of_a_frame_with_a_short_slice_is_used_in_pieces() {
+    let mut queue = auto();
+    queue.frame(5000.0, 5000.0);
+    let mut ends = vec![5000.0];
+    while queue.next == Next::Timer {
+        ends.push(slice(&mut queue, ends[ends.len() - 1], || 0.5));
+    }
+    assert_eq!(ends[1..], [5007.0, 5009.0, 5011.0, 5013.0, 5015.0, 5017.0]);
+}
+
+#[test]
+fn on_an_idle_page_work_starts_at_once_and_goes_on_in_pieces_for_one_frame() {
+    let mut queue = auto();
+    queue.settle(4000.0, Wish::Nothing);
+    queue.settle(5000.0, Wish::EarlyTurn);
+    assert_eq!(queue.next, Next::Wake(queue.member.id()));
+    let mut now = slice(&mut queue, 5000.0, || 0.5);
+    assert_near(now, 5002.0);
+    while queue.next == Next::Timer {
+        now = slice(&mut queue, now, || 0.5);
+    }
+    assert_near(now, 5017.0);
 }

@@ -25,7 +25,7 @@ fn fill(queue: &mut Queue, mut now: Millis, cost: Millis) -> Vec<TaskId> {
 }
 
 fn slice(queue: &mut Queue, now: Millis, cost: Millis) -> Vec<TaskId> {
-    queue.begin(now, None);
+    queue.tick(now, None);
     fill(queue, now, cost)
 }
 
@@ -36,7 +36,7 @@ fn slice_lengths(cost: Millis, tick: Millis, render: Millis) -> Vec<Millis> {
     let run_frame = |frame| {
         let began = f64::from(frame) * 1000.0 / 60.0 + render + rng.f64();
         let mut now = began;
-        queue.begin(read(now), None);
+        queue.tick(read(now), None);
         while let Some(step) = queue.poll(read(now)) {
             assert_eq!(step.kind, StepKind::Start);
             now += cost * (0.9 + 0.2 * rng.f64());
@@ -156,7 +156,7 @@ fn an_overrun_is_a_step_longer_than_the_limit_the_slice_and_a_clock_step() {
         for (took, overran) in [(allowed, false), (allowed + 0.01, true)] {
             let mut queue = backlog(1);
             queue.frame_budget().limit = limit;
-            queue.begin(10.0, length);
+            queue.tick(10.0, length);
             queue.poll(10.0).unwrap();
             let expected = Vec::from_iter(overran.then(|| step(StepKind::Overrun, 0)));
             assert_eq!(queue.drain(10.0 + took), expected, "{limit:?}, {length:?}, {took}");
@@ -167,7 +167,7 @@ fn an_overrun_is_a_step_longer_than_the_limit_the_slice_and_a_clock_step() {
 #[test]
 fn a_slice_can_be_given_its_own_length() {
     let mut queue = backlog(30);
-    queue.begin(10.0, Some(8.0));
+    queue.tick(10.0, Some(8.0));
     assert_eq!(fill(&mut queue, 10.0, 1.0).len(), 8);
     assert_eq!(slice(&mut queue, 30.0, 1.0).len(), 3);
 }
@@ -175,7 +175,7 @@ fn a_slice_can_be_given_its_own_length() {
 #[test]
 fn a_new_limit_applies_from_the_next_slice() {
     let mut queue = backlog(30);
-    queue.begin(0.0, None);
+    queue.tick(0.0, None);
     queue.frame_budget().limit = Limit::Fixed(6.0);
     assert_eq!(fill(&mut queue, 0.0, 1.0).len(), 3);
     assert_eq!(slice(&mut queue, 20.0, 1.0).len(), 6);
@@ -186,7 +186,7 @@ fn work_that_turns_up_late_gets_only_the_time_that_is_left() {
     // Even an endless slice closes 3 ms after it ran dry.
     for (length, expected) in [(None, 1), (Some(NEVER), 2)] {
         let mut queue = backlog(1);
-        queue.begin(10.0, length);
+        queue.tick(10.0, length);
         fill(&mut queue, 10.0, 1.0);
         queue.add_many(0, 9);
         assert_eq!(fill(&mut queue, 12.0, 1.0).len(), expected);
@@ -205,7 +205,7 @@ fn a_slice_that_found_nothing_to_run_is_over() {
 #[test]
 fn a_clock_that_goes_back_ends_the_slice() {
     let mut queue = backlog(9);
-    queue.begin(100.0, None);
+    queue.tick(100.0, None);
     queue.poll(100.0).unwrap();
     assert_eq!(queue.poll(50.0), None);
     assert_eq!(queue.frame_budget().stats, Stats { frames: 1, tasks: 1, ..Stats::default() });
@@ -226,7 +226,7 @@ fn stats_total_what_has_run() {
 fn the_steps_of_a_generator_share_the_budget_and_count_as_one_task() {
     let mut queue = framed();
     let id = queue.add_many(0, 2)[0];
-    queue.begin(0.0, None);
+    queue.tick(0.0, None);
     assert_eq!(queue.poll(0.0), Some(start(id)));
     queue.suspend(id);
     assert_eq!(queue.poll(1.5), Some(step(StepKind::Resume, id)));
@@ -238,7 +238,7 @@ fn the_steps_of_a_generator_share_the_budget_and_count_as_one_task() {
 #[test]
 fn skipped_time_is_charged_to_neither_the_step_nor_the_slice() {
     let mut queue = backlog(9);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     queue.poll(10.0).unwrap();
     queue.poll(10.5).unwrap();
     queue.frame_budget().skip_to(50.5);
@@ -250,7 +250,7 @@ fn skipped_time_is_charged_to_neither_the_step_nor_the_slice() {
 #[test]
 fn a_slice_that_has_skipped_time_still_winds_down() {
     let mut queue = backlog(99);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     queue.poll(10.0).unwrap();
     queue.frame_budget().skip_to(50.0);
     fill(&mut queue, 50.0, 0.125);
@@ -260,7 +260,7 @@ fn a_slice_that_has_skipped_time_still_winds_down() {
 #[test]
 fn a_slice_that_has_skipped_time_still_starts_only_what_fits() {
     let mut queue = backlog(9);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     queue.poll(10.0).unwrap();
     queue.frame_budget().skip_to(50.0);
     assert_eq!(fill(&mut queue, 51.25, 1.25).len(), 1);

@@ -1,16 +1,8 @@
-//! When a pool needs the time, and when it lets the event loop turn.
+//! When a pool needs the time, and which time does not count.
 
-use framelane::engine::{Constraints, Demand, NEVER, Queue, StepKind, TaskId, TaskOptions};
+use framelane::engine::{Constraints, NEVER, StepKind, TaskOptions};
 
 use crate::support::{Host, IDLE, pool, step};
-
-fn generator() -> (Queue, TaskId) {
-    let mut queue = pool();
-    let id = queue.enroll(0).unwrap();
-    queue.drain(0.0);
-    queue.suspend(id);
-    (queue, id)
-}
 
 #[test]
 fn plain_work_needs_no_clock() {
@@ -43,29 +35,26 @@ fn an_endless_delay_sets_no_alarm() {
 }
 
 #[test]
-fn generators_let_the_event_loop_turn_every_five_milliseconds() {
-    let (mut queue, id) = generator();
-    assert!(queue.needs_time());
-    for began in [10.0, 20.0] {
-        for now in [began, began + 4.9] {
-            assert_eq!(queue.poll(now), Some(step(StepKind::Resume, id)));
-            queue.suspend(id);
-        }
-        assert_eq!(queue.poll(began + 5.0), None);
-        let Demand { turn, at } = queue.demand();
-        assert!(!turn && (began + 5.0..=began + 6.0).contains(&at));
-    }
+fn postponing_moves_timeouts_but_not_delays() {
+    let mut queue = pool();
+    let timed = queue.add(Constraints { timeout: 100.0, ..Constraints::NONE });
+    let delay = TaskOptions { not_before: Some(200.0), ..TaskOptions::default() };
+    let delayed = queue.enroll_with(0, delay).unwrap();
+    queue.drain(0.0);
+    queue.postpone(1000.0);
+    assert_eq!(queue.demand().at, 200.0);
+    assert_eq!(queue.drain(1099.0), [step(StepKind::Start, delayed)]);
+    assert_eq!(queue.drain(1100.0), [step(StepKind::TimedOut, timed)]);
 }
 
 #[test]
-fn a_task_that_ends_in_a_microtask_does_not_give_generators_the_thread_back() {
-    let (mut queue, id) = generator();
-    queue.poll(10.0).unwrap();
-    let other = queue.enroll(0).unwrap();
-    queue.suspend(id);
-    assert_eq!(queue.drain(15.0), [step(StepKind::Start, other)]);
-    queue.finish(other);
-    assert_eq!(queue.drain(15.0), []);
-    let at = queue.demand().at;
-    assert_eq!(queue.drain(at), [step(StepKind::Resume, id)]);
+fn no_timeout_passes_while_a_queue_is_stalled() {
+    let mut queue = pool();
+    queue.add(Constraints { timeout: 100.0, ..Constraints::NONE });
+    queue.drain(0.0);
+    queue.set_stalled(true, 40.0);
+    assert_eq!((queue.drain(500.0), queue.demand()), (vec![], IDLE));
+    queue.set_stalled(true, 500.0);
+    queue.set_stalled(false, 1000.0);
+    assert_eq!(queue.demand().at, 1060.0);
 }

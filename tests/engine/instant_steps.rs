@@ -16,7 +16,7 @@ fn run(queue: &mut Queue, now: Millis, count: usize) {
 fn racing() -> Queue {
     let mut queue = framed();
     queue.add_many(1, 100);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     run(&mut queue, 10.0, 5);
     queue
 }
@@ -47,7 +47,7 @@ fn a_higher_lane_still_goes_first_and_is_charged_for_its_own_step() {
 fn the_next_slice_has_its_own_limit_though_the_clock_has_not_moved() {
     let mut queue = racing();
     queue.frame_budget().limit = Limit::Fixed(0.0);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     assert_eq!(queue.drain(10.0).len(), 1);
 }
 
@@ -55,10 +55,10 @@ fn the_next_slice_has_its_own_limit_though_the_clock_has_not_moved() {
 fn they_wear_off_the_estimate_that_a_slow_step_left() {
     let mut queue = framed();
     queue.add_many(0, 100);
-    queue.begin(0.0, None);
+    queue.tick(0.0, None);
     run(&mut queue, 0.0, 1);
     assert_eq!(queue.poll(2.5), None);
-    queue.begin(10.0, None);
+    queue.tick(10.0, None);
     run(&mut queue, 10.0, 30);
     assert!(queue.poll(12.25).is_some());
 }

@@ -9,7 +9,7 @@ use crate::support::{Host, framed, pool, start};
 fn line<const N: usize>(started: usize) -> (Queue, [TaskId; N]) {
     let mut queue = framed();
     let ids = [(); N].map(|()| queue.enroll(0).unwrap());
-    queue.begin(0.0, None);
+    queue.tick(0.0, None);
     (0..started).for_each(|_| _ = queue.poll(0.0).unwrap());
     (queue, ids)
 }

@@ -133,7 +133,7 @@ impl Pair {
     /// Takes one step, which the queue must have asked to be polled for. Says if there was one.
     fn poll(&mut self) -> bool {
         let demand = self.queue.demand();
-        self.queue.begin(self.now, Some(NEVER));
+        self.queue.tick(self.now, Some(NEVER));
         // As the driver does, to save reading the clock.
         let told = if self.queue.needs_time() { self.now } else { 0.0 };
         let step = self.queue.poll(told);

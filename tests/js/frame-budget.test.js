@@ -131,14 +131,14 @@ test('yield() in an async task goes on ahead of later tasks', async () => {
   expect(await display.frames(2)).toEqual([[], ['rest', 'later']]);
 });
 
-test('yield() long after a slice has ended waits for a frame', async () => {
+test('yield() after its frame is over waits for the next', async () => {
   const manager = new TaskManager();
   manager.run(async () => {
-    await sleep(8);
+    await sleep(20);
     await manager.yield();
     log.push('rest');
   });
-  expect(await display.frames(2)).toEqual([[], ['rest']]);
+  expect(await display.frames(3)).toEqual([[], [], ['rest']]);
 });
 
 test('yield() waits at its priority', async () => {

@@ -1,7 +1,7 @@
 import { Task, TaskManager } from 'framelane';
 import { expect, test, vi } from 'vitest';
 import { range } from './values.js';
-import { advance, Display, installDisplay, log, never, timers, work } from './virtual-time.js';
+import { advance, Display, installDisplay, log, never, spend, timers, work } from './virtual-time.js';
 
 /** The part of a document that says whether it can be seen. */
 function installDocument(hidden) {
@@ -107,4 +107,43 @@ test("whenHidden: 'pause' holds work until the page is seen again", async () => 
   expect([log, display.requests.size, timers()]).toEqual([[], 0, 0]);
   setHidden(false);
   expect(await display.frame()).toEqual(['a']);
+});
+
+test("the time for which whenHidden: 'pause' holds a task is not part of its timeout", async () => {
+  const display = installDisplay();
+  const setHidden = installDocument(false);
+  function* endless() {
+    for (;;) yield spend(3);
+  }
+  const manager = new TaskManager({ whenHidden: 'pause' });
+  const task = manager.enroll(new Task('normal', endless), { timeout: 100 });
+  task.promise.catch(() => {});
+  await display.frames(2);
+  setHidden(true);
+  await advance(10_000);
+  setHidden(false);
+  await display.frames(3);
+  expect(task.status).toBe('running');
+  await display.frames(3);
+  await expect(task.promise).rejects.toMatchObject({ name: 'TimeoutError' });
+});
+
+test("whenHidden: 'pause' also holds work while a visible page gets no frames", async () => {
+  const display = installDisplay();
+  new TaskManager({ whenHidden: 'pause' }).run(work('a'));
+  await advance(10_000);
+  expect([log, display.requests.size, timers()]).toEqual([[], 1, 0]);
+  expect(await display.frame()).toEqual(['a']);
+});
+
+test("when another window's frames stop because it has closed, the global's take over", async () => {
+  const display = installDisplay();
+  const popup = Object.assign(new Display(), { closed: false });
+  const manager = new TaskManager({ frames: popup });
+  for (const name of 'abc') manager.run(work(name, 3));
+  expect(await popup.frame()).toEqual(['a']);
+  popup.closed = true;
+  await advance(200);
+  expect([log, popup.requests.size]).toEqual([['a', 'b'], 0]);
+  expect(await display.frame()).toEqual(['c']);
 });

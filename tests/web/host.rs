@@ -62,8 +62,9 @@ impl Host {
             let host = host.clone();
             let callback = Closure::new(move |cause: Option<f64>| {
                 let host = host.upgrade().unwrap();
-                host.driver.wake(host.callback(), cause.unwrap_or(f64::NAN), now());
-                host.work();
+                if host.driver.wake(cause.unwrap_or(f64::NAN), now()) {
+                    host.work();
+                }
             });
             let (driver, log) = (Driver::new(queue), RefCell::default());
             Self { driver, frames, callback, log, page: Page::new() }

@@ -144,7 +144,7 @@ async fn a_hidden_page_takes_the_turns_it_is_owed_without_a_timer() {
 #[wasm_bindgen_test]
 async fn a_queue_that_pauses_when_hidden_only_listens_until_it_is_shown() {
     let host = Host::framed(|| Frames::Global);
-    host.driver.pauses_when_hidden.set(true);
+    host.driver.set_pauses_when_hidden(true);
     host.enroll(None);
     host.page.set_hidden(true);
     host.sleep(50.0).await;

@@ -113,6 +113,12 @@ impl Backlog {
         !self.yielded.is_empty()
     }
 
+    /// No lane above this one has a line.
+    #[inline(always)]
+    pub fn highest_possible_lane(&self) -> usize {
+        self.top
+    }
+
     /// The highest lane with a line. There must be one.
     #[inline(always)]
     pub fn top_lane(&mut self) -> usize {

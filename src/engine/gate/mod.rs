@@ -19,7 +19,7 @@ use super::backlog::Backlog;
 use super::{Constraints, GroupId, Millis, NEVER, Step, TaskId};
 
 /// Sums of fractional weights are inexact: ten of 0.1 must still fit a limit of 1.
-const ROUNDING: f64 = 1.0 + 1e-9;
+pub(super) const ROUNDING: f64 = 1.0 + 1e-9;
 
 /// What a task can wait for: one for each gate, in the order that they are asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,6 +120,9 @@ pub trait Gate: Any {
     fn extra_grace(&self, _task: Task) -> Option<Millis> {
         None
     }
+
+    /// That long has not counted, so any deadline of its own is that much later.
+    fn postpone(&mut self, _by: Millis) {}
 
     /// The queue is empty: gives back what has grown with it.
     fn release_memory(&mut self) {}

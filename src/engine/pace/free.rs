@@ -1,45 +1,75 @@
 //! The pace of a queue that does not wait for frames.
+//!
+//! It starts tasks in microtasks, so by itself it would keep the thread for as long as it has work.
+//! Only a callback can prove that the event loop has turned. So a queue that starts something asks
+//! for one at once, and if it has not come in a few milliseconds, waits for it.
 
-use crate::engine::{Millis, NEVER, smaller};
+use crate::engine::{Millis, NEVER, Thread, smaller};
 
-/// Generators let the event loop turn after this long.
-const LONGEST_RUN: Millis = 5.0;
-/// And they wait this long, so that no microtask can start them again before it has.
-const PAUSE: Millis = 1.0;
+/// How long all the pools of a thread may keep it.
+const LONGEST_HOLD: Millis = 4.0;
+
+/// An empty queue asks for no callback. Work that follows within this is taken for the same hold,
+/// as in a loop that awaits each task. It is more than one step of a 1 ms clock.
+const LONGEST_GAP: Millis = 1.5;
 
 pub struct Free {
     /// How long abandoned work keeps its slot.
     pub grace: Millis,
-    /// Since when generators have had the thread.
-    running_since: Millis,
-    /// Until when they leave it to others.
-    paused_until: Option<Millis>,
+    /// None for a queue whose tasks run elsewhere.
+    pub thread: Option<&'static Thread>,
+    /// When it started something, if the event loop has not turned since. Once it waits, `-NEVER`.
+    held_since: Millis,
 }
 
 impl Free {
     pub fn new(grace: Millis) -> Self {
-        Self { grace, running_since: NEVER, paused_until: None }
+        Self { grace, thread: None, held_since: NEVER }
     }
 
-    /// Whether a generator may take its next step now.
+    /// Whether a task or a step may start now.
+    #[inline(always)]
     pub fn grant(&mut self, now: Millis) -> bool {
-        if now - self.running_since >= LONGEST_RUN {
-            self.paused_until = Some(now + PAUSE);
+        let Some(thread) = self.thread else { return true };
+        if self.held_since == NEVER {
+            self.held_since = now;
+            if !(0.0..LONGEST_GAP).contains(&(now - thread.last_held.get())) {
+                thread.held_since.set(now);
+            }
         }
-        self.paused_until = self.paused_until.filter(|&until| now < until);
-        if self.paused_until.is_none() {
-            self.running_since = smaller(self.running_since, now);
+        thread.last_held.set(now);
+        // Those that wait each get a callback of their own, and a timer may be behind them all.
+        let rivals = thread.waiting.get();
+        let held_for = now - smaller(self.held_since, thread.held_since.get());
+        if held_for * (1.0 + rivals) < LONGEST_HOLD {
+            return true;
         }
-        self.paused_until.is_none()
+        thread.waiting.set(rivals + f64::from(!self.is_waiting()));
+        self.held_since = -NEVER;
+        false
     }
 
-    /// When a generator that was not granted a step will be.
-    pub fn paused_until(&self) -> Option<Millis> {
-        self.paused_until
+    /// Whether it starts nothing until the event loop has turned.
+    #[inline(always)]
+    pub fn is_waiting(&self) -> bool {
+        self.held_since == -NEVER
     }
 
-    /// Nothing more is to be run for now.
-    pub fn rest(&mut self) {
-        self.running_since = NEVER;
+    /// When it is to be called back: a time that has passed, or never.
+    #[inline(always)]
+    pub fn alarm(&self) -> Millis {
+        self.held_since
+    }
+
+    /// The event loop has turned, or else the queue is empty.
+    pub fn let_go(&mut self, now: Millis, has_turned: bool) {
+        let Some(thread) = self.thread else { return };
+        thread.waiting.set(thread.waiting.get() - f64::from(self.is_waiting()));
+        if has_turned {
+            thread.held_since.set(now);
+        } else if self.held_since < NEVER {
+            thread.last_held.set(now);
+        }
+        self.held_since = NEVER;
     }
 }

@@ -11,18 +11,11 @@ use crate::engine::{GroupId, Millis, NEVER, Step, StepKind, TaskId, smaller};
 pub struct Demand {
     /// In the next frame if it has a budget, and otherwise at once.
     pub turn: bool,
-    /// At this time in any case.
+    /// At this time in any case. `-NEVER` is as soon as the event loop has turned.
     pub at: Millis,
 }
 
 impl Queue {
-    /// Opens a slice, of `length` if that is given and otherwise as the budget says.
-    pub fn begin(&mut self, now: Millis, length: Option<Millis>) {
-        if let Pace::Frames(budget) = &mut self.pace {
-            budget.begin(now, length, self.backlog.lanes());
-        }
-    }
-
     /// The next thing to do. Poll until there is none, and then see to the [`demand`](Self::demand).
     #[inline(always)]
     pub fn poll(&mut self, now: Millis) -> Option<Step> {
@@ -37,7 +30,7 @@ impl Queue {
     /// [`suspend`](Self::suspend) and a poll would come to, without moving it there and back.
     #[inline(always)]
     pub fn may_continue(&self, now: Millis) -> bool {
-        matches!(&self.pace, Pace::Frames(budget) if budget.was_instant(now))
+        matches!(&self.pace, Pace::Frames(budget) if budget.was_instant(now) && !budget.limits_weight())
             && !self.backlog.has_changed()
             && !self.paused
     }
@@ -45,10 +38,15 @@ impl Queue {
     /// Whether [`poll`](Self::poll) depends on the time. A clock costs more to read than a poll.
     #[inline(always)]
     pub fn needs_time(&self) -> bool {
-        matches!(self.pace, Pace::Frames(_))
+        let is_paced = match &self.pace {
+            Pace::Frames(_) => true,
+            Pace::Free(free) => {
+                free.thread.is_some() && (self.can_choose() || self.backlog.has_yielded())
+            }
+        };
+        is_paced
             || self.has_timeouts
             || !self.timers.is_empty()
-            || self.backlog.has_yielded()
             || self.gates.installed.iter().any(|gate| gate.needs_time(self.backlog.in_line()))
     }
 
@@ -57,11 +55,16 @@ impl Queue {
     pub fn demand(&mut self) -> Demand {
         let is_blocked =
             self.refusal.is_some() && !self.backlog.has_changed() && !self.gates.has_changed();
-        let turn = self.can_choose() && !is_blocked;
-        if self.timers.is_empty() && !self.has_gates() && !self.backlog.has_yielded() {
-            return Demand { turn, at: NEVER };
+        let mut demand = Demand { turn: self.can_choose() && !is_blocked, at: NEVER };
+        if let Pace::Free(free) = &self.pace {
+            demand.turn |= self.backlog.has_yielded() && !self.paused;
+            demand.turn &= !free.is_waiting();
+            demand.at = free.alarm();
         }
-        self.timed_demand(turn)
+        if !self.timers.is_empty() || self.has_gates() {
+            demand.at = smaller(demand.at, self.next_deadline());
+        }
+        demand
     }
 
     /// Brings the first parked task of a group back into line, unless it would be parked again.
@@ -84,30 +87,21 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn can_choose(&self) -> bool {
+    pub(super) fn can_choose(&self) -> bool {
         self.has_line() && self.gates.slots.has_room() && !self.paused
     }
 
     #[inline(never)]
-    fn timed_demand(&mut self, mut turn: bool) -> Demand {
-        if self.is_empty() {
-            return Demand { turn, at: NEVER };
+    fn next_deadline(&mut self) -> Millis {
+        if self.is_empty() || self.stalled_since.is_some() {
+            return NEVER;
         }
         let deadlines = self.gates.installed.iter().map(|gate| gate.next_deadline());
-        let mut at = deadlines.fold(self.timers.earliest(), smaller);
-        if let Some(Refusal { wait: Wait::InLine(until), .. }) = self.refusal {
-            at = smaller(at, until);
+        let at = deadlines.fold(self.timers.earliest(), smaller);
+        match self.refusal {
+            Some(Refusal { wait: Wait::InLine(until), .. }) => smaller(at, until),
+            _ => at,
         }
-        if let Pace::Free(free) = &self.pace
-            && self.backlog.has_yielded()
-            && !self.paused
-        {
-            match free.paused_until() {
-                Some(until) => at = smaller(at, until),
-                None => turn = true,
-            }
-        }
-        Demand { turn, at }
     }
 
     #[inline(always)]
@@ -128,11 +122,22 @@ impl Queue {
             };
             let Some(lane) = lane else { break };
             let id = self.backlog.head(lane);
+            if let Pace::Frames(budget) = &mut self.pace
+                && budget.limits_weight()
+                && !budget.carry(self.backlog.constraints(id).weight, lane, top)
+            {
+                break;
+            }
             if self.backlog.state(id) == State::Yielded {
                 self.backlog.run_head(id, lane);
                 return Some(StepKind::Resume.of(id));
             }
             let Err(refusal) = self.gates.ask(Task { id, backlog: &self.backlog }, now) else {
+                if let Pace::Free(free) = &mut self.pace
+                    && !free.grant(now)
+                {
+                    break;
+                }
                 return Some(self.start(id, lane, now));
             };
             match refusal.wait {
@@ -149,7 +154,9 @@ impl Queue {
 
     #[inline(never)]
     fn advance(&mut self, now: Millis) -> Option<Step> {
-        while let Some(id) = self.timers.take_due(now) {
+        while self.stalled_since.is_none()
+            && let Some(id) = self.timers.take_due(now)
+        {
             let task = Task { id, backlog: &self.backlog };
             match self.backlog.state(id) {
                 State::Sleeping => self.backlog.set_state(id, State::Waiting),
@@ -203,7 +210,7 @@ impl Queue {
         match &mut self.pace {
             _ if step.is_some() => self.refusal = None,
             Pace::Frames(budget) => budget.rest(now),
-            Pace::Free(free) => free.rest(),
+            Pace::Free(_) => {}
         }
         step
     }

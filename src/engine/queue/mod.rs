@@ -1,11 +1,12 @@
 //! A queue: a backlog, the gates between it and a start, and a pace.
 //!
-//! This file builds and reads one. `lifecycle` has what the host tells it about tasks, and
-//! `dispatch` decides what happens next.
+//! This file builds and reads one. `lifecycle` has what the host tells it about tasks,
+//! `pacing` about time, and `dispatch` decides what happens next.
 
 mod dispatch;
 mod leases;
 mod lifecycle;
+mod pacing;
 mod workers;
 
 use alloc::boxed::Box;
@@ -31,6 +32,7 @@ pub struct Queue {
     rng: Rng,
     paused: bool,
     has_timeouts: bool,
+    stalled_since: Option<Millis>,
     /// What the last poll found in the way. It holds until the backlog or the gates change.
     refusal: Option<Refusal>,
 }
@@ -57,6 +59,7 @@ impl Queue {
             rng: Rng::with_seed(seed),
             paused: false,
             has_timeouts: false,
+            stalled_since: None,
             refusal: None,
         }
     }

@@ -1,6 +1,7 @@
 import type { Handle } from '../engine/create.js';
 import {
   EMPTY,
+  LINGER,
   NEEDS_ARMING,
   NEEDS_MICROTASK,
   NEEDS_TIME,
@@ -96,8 +97,7 @@ export class WorkLoop {
   }
 
   private readonly _wake = (cause?: number): void => {
-    engine.wake(this._handle, this._wake, cause ?? NaN, performance.now());
-    this._work();
+    if (engine.wake(this._handle, cause ?? NaN, performance.now())) this._work();
   };
 
   private readonly _poll = (): void => {
@@ -112,6 +112,7 @@ export class WorkLoop {
       if (step === NONE) return;
       ended = NONE;
       if (step === NEEDS_TIME) clock = performance;
+      else if (step === LINGER) this._letMicrotasksRun();
       else ended = executor._perform(step & ((1 << STEP_KIND_BITS) - 1), step >> STEP_KIND_BITS);
     }
     engine.end_step(handle, ended);

@@ -1,3 +1,4 @@
+import { watchFreezing } from './freezing.js';
 import { create, destroy } from './generated/engine.js';
 import { ensureWasm } from './inline.js';
 
@@ -12,6 +13,7 @@ const owners = /* @__PURE__ */ new FinalizationRegistry(destroy);
  */
 export function createEngine(owner: object, lanes: number, grace?: number): Handle {
   ensureWasm();
+  watchFreezing();
   const handle = create(lanes, grace);
   owners.register(owner, handle);
   return handle;

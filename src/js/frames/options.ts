@@ -36,8 +36,13 @@ export interface FrameSource {
  * ```
  */
 export interface TaskManagerOptions {
-  /** Most time per frame, from the start of the slice. Default 3. `'auto'`: what the frame has to spare. */
+  /** Most time per frame, out of one slice that all managers share. Default 3. `'auto'`: what the frame has to spare. */
   processLimitTime?: number | 'auto';
+  /**
+   * The most `weight` that starts in one frame: bytes sent to the GPU, say, whose cost no clock sees.
+   * Each step is charged its task's weight, and a frame's first step always runs. Default: no limit.
+   */
+  weightPerFrame?: number;
   /** Highest first. Default: the five of `TaskPriority`. */
   priorities?: TaskPriority[];
   /** A priority passed over for this long gets one turn in every frame. Default 1000; `Infinity` is strict. */
@@ -62,6 +67,7 @@ const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
 /** @internal */
 export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
   processLimitTime: (value, name) => (value === 'auto' ? value : budget(value, name)),
+  weightPerFrame: is.positive,
   priorities: aPriorityList,
   maxWait: is.nonNegative,
   frames: is.satisfying(

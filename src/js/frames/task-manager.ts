@@ -15,6 +15,7 @@ import { Task } from '../task/task.js';
 import { resumeCaller, SliceExecutor } from './executor.js';
 import { Forwarder } from './forwarder.js';
 import { type FrameSource, MANAGER_RULES, type TaskManagerOptions } from './options.js';
+import { setUrgencies } from './urgency.js';
 
 /**
  * What a `TaskManager` has done so far. Every time is in milliseconds.
@@ -70,6 +71,7 @@ export class TaskManager extends BaseQueue implements LocalQueue {
     super();
     const settings: Required<TaskManagerOptions> = {
       processLimitTime: DEFAULT_LIMIT,
+      weightPerFrame: Infinity,
       priorities: Object.values(TaskPriority),
       maxWait: DEFAULT_MAX_WAIT,
       frames: globalThis,
@@ -86,6 +88,8 @@ export class TaskManager extends BaseQueue implements LocalQueue {
     });
     this._core._delegate = new Forwarder(this._core, settings.workers);
     this.processLimitTime = settings.processLimitTime;
+    this.weightPerFrame = settings.weightPerFrame;
+    setUrgencies(this._core._handle, settings.priorities);
   }
 
   /** The budget of each frame. A change applies from the next one. */
@@ -99,6 +103,16 @@ export class TaskManager extends BaseQueue implements LocalQueue {
     const { maxWait, whenHidden } = this._options;
     const fixed = limit === 'auto' ? undefined : limit;
     engine.set_budget(this._core._handle, fixed, maxWait, whenHidden === 'pause');
+  }
+
+  /** The most `weight` that starts in one frame, or `Infinity`. */
+  get weightPerFrame(): number {
+    return this._options.weightPerFrame;
+  }
+
+  set weightPerFrame(limit: number) {
+    this._options.weightPerFrame = is.positive(limit, 'weightPerFrame');
+    engine.set_weight_limit(this._core._handle, limit);
   }
 
   /** Where frames come from. It may be swapped while work waits. */

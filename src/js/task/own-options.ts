@@ -16,7 +16,7 @@ export interface OwnOptions {
   timeout?: number;
   /** `retry: 3` means `{ attempts: 3 }`. */
   retry?: number | RetryOptions;
-  /** What the task takes from `maxWeight` and each weighted rate, at most 1e12. Default 1. */
+  /** What the task takes from `maxWeight`, `weightPerFrame` and each weighted rate, at most 1e12. Default 1. */
   weight?: number;
   /** Counts against `partitionConcurrency`: a host name, say. */
   partition?: string;

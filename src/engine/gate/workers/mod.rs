@@ -229,6 +229,10 @@ impl Gate for Workers {
         self.workers[usize::from(self.worker_of(task.id))].next_check().map(|_| INTERVAL)
     }
 
+    fn postpone(&mut self, by: Millis) {
+        self.workers.iter_mut().for_each(|worker| worker.start_deadline += by);
+    }
+
     fn release_memory(&mut self) {
         self.assigned = Table::default();
     }

@@ -1,13 +1,14 @@
 //! How much of each frame is spare, learnt from when frames begin.
 
-use crate::engine::cadence::FRAME;
+use super::cadence::FRAME;
+use crate::engine::numbers::Exchange;
 use crate::engine::{Millis, NEVER};
 
 /// However slow the display, a slice stays short of a long task.
 const LONGEST_PERIOD: Millis = 2.0 * FRAME;
 
 /// Slices that fill the frame would hide a display that has become faster. So each epoch opens
-/// with a few short ones, and closes by forgetting what it did not see again.
+/// with a few that come in pieces, and closes by forgetting what it did not see again.
 const EPOCH_FRAMES: u32 = 90;
 const PROBE_FRAMES: u32 = 2;
 /// Short enough to see 144 Hz from 60 Hz.
@@ -28,7 +29,8 @@ pub struct Headroom {
     margin: Millis,
     missed_in_a_row: u32,
     no_slack_frames: u32,
-    last_frame: Option<Millis>,
+    /// `NEVER` after a gap that means nothing.
+    last_frame: Millis,
     last_interval: Millis,
 }
 
@@ -41,24 +43,44 @@ impl Headroom {
             margin: 0.0,
             missed_in_a_row: 0,
             no_slack_frames: 0,
-            last_frame: None,
+            last_frame: NEVER,
             last_interval: NEVER,
         }
     }
 
-    /// Notes a frame that began at `start`, and returns when work in it should stop.
-    pub fn frame(&mut self, start: Millis) -> Millis {
-        if let Some(last) = self.last_frame.replace(start)
-            && start > last
-        {
+    pub fn exchange(&mut self, exchange: &mut Exchange) {
+        exchange.number(&mut self.period);
+        exchange.number(&mut self.shortest_in_epoch);
+        exchange.count(&mut self.frame_in_epoch);
+        exchange.number(&mut self.margin);
+        exchange.count(&mut self.missed_in_a_row);
+        exchange.count(&mut self.no_slack_frames);
+        exchange.number(&mut self.last_frame);
+        exchange.number(&mut self.last_interval);
+    }
+
+    /// Notes a frame that began at `start`.
+    pub fn frame(&mut self, start: Millis) {
+        let last = core::mem::replace(&mut self.last_frame, start);
+        if start > last {
             self.learn(start - last);
         }
-        let spare = self.period - self.margin;
-        if self.frame_in_epoch < PROBE_FRAMES {
-            start + spare.min(self.period * PROBE_SHARE)
-        } else {
-            start + spare
-        }
+    }
+
+    /// The time from one frame to the next.
+    pub fn period(&self) -> Millis {
+        self.period
+    }
+
+    /// How long after the start of this frame work should stop.
+    pub fn spare(&self) -> Millis {
+        self.period - self.margin
+    }
+
+    /// How much of that may pass before the browser has a chance to begin another frame.
+    pub fn unbroken(&self) -> Millis {
+        let is_probe = self.frame_in_epoch < PROBE_FRAMES;
+        if is_probe { self.spare().min(self.period * PROBE_SHARE) } else { self.spare() }
     }
 
     /// How far a last step may run into the next frame. That frame then starts a little late, and
@@ -69,7 +91,7 @@ impl Headroom {
 
     /// No frame is being asked for, so the gap before the next one means nothing.
     pub fn interrupt(&mut self) {
-        self.last_frame = None;
+        self.last_frame = NEVER;
     }
 
     fn learn(&mut self, interval: Millis) {

@@ -1,0 +1,71 @@
+//! What the host tells a queue about the thread and the passing of time.
+
+use super::Queue;
+use crate::engine::pace::Pace;
+use crate::engine::{Millis, Thread};
+
+impl Queue {
+    /// Opens a slice that shares its frame with no other queue, of `length` if that is given.
+    pub fn tick(&mut self, now: Millis, length: Option<Millis>) {
+        if let Pace::Frames(budget) = &mut self.pace {
+            budget.tick(now, length, self.backlog.lanes());
+        }
+    }
+
+    /// Whether, after a poll that gave no step, the host should let microtasks run and poll again.
+    /// Code that awaited a task can then go on in the same turn, and is charged to it.
+    pub fn take_linger(&mut self) -> bool {
+        !self.has_line() && self.budget().is_some_and(|budget| budget.take_linger())
+    }
+
+    /// Makes a pool let the event loop turn every few milliseconds, counted over all the pools of
+    /// `thread`. None is for one whose tasks run elsewhere.
+    pub fn run_on(&mut self, thread: Option<&'static Thread>) {
+        if let Pace::Free(free) = &mut self.pace {
+            free.thread = thread;
+        }
+    }
+
+    /// To be called when the alarm that [`demand`](Self::demand) asks for rings, which shows that the
+    /// event loop `has_turned`, and when it is withdrawn from an empty queue.
+    pub fn let_go_of_thread(&mut self, now: Millis, has_turned: bool) {
+        if let Pace::Free(free) = &mut self.pace {
+            free.let_go(now, has_turned);
+        }
+    }
+
+    /// That long has passed in which work could not go on, so its timeouts and graces end later.
+    /// Delays and back-offs do not.
+    #[inline(never)]
+    pub fn postpone(&mut self, by: Millis) {
+        let backlog = &*self.backlog;
+        self.timers.postpone(by, |id| backlog.state(id).has_started());
+        self.gates.installed.iter_mut().for_each(|gate| gate.postpone(by));
+    }
+
+    /// While the host keeps waiting work from its turn, no deadline passes.
+    pub fn set_stalled(&mut self, is_stalled: bool, now: Millis) {
+        if is_stalled {
+            self.stalled_since.get_or_insert(now);
+        } else if let Some(since) = self.stalled_since.take() {
+            self.postpone(now - since);
+        }
+    }
+
+    /// No lane above this one has a line.
+    #[inline(always)]
+    pub(in crate::engine) fn highest_possible_lane(&self) -> usize {
+        self.backlog.highest_possible_lane()
+    }
+
+    /// The highest lane that has a line, unless nothing may start.
+    pub(in crate::engine) fn lane_in_turn(&mut self) -> Option<usize> {
+        self.can_choose().then(|| self.backlog.top_lane())
+    }
+
+    pub(in crate::engine) fn begin_slice(&mut self, now: Millis) {
+        if let Pace::Frames(budget) = &mut self.pace {
+            budget.begin_slice(now, self.backlog.lanes());
+        }
+    }
+}

@@ -1,0 +1,16 @@
+import { set_frozen } from './generated/engine.js';
+
+/** Whether each event comes before the page is frozen, or after. Only Chromium has the first two. */
+const EVENTS = { freeze: true, resume: false, pagehide: true, pageshow: false };
+
+let isWatching = false;
+
+/** Tells all engines when the page is frozen. The listeners hold no queue, so they stay. */
+export function watchFreezing(): void {
+  if (isWatching) return;
+  isWatching = true;
+  for (const [event, isFrozen] of Object.entries(EVENTS)) {
+    // Those of the document do not bubble, but can be captured.
+    globalThis.addEventListener?.(event, () => set_frozen(isFrozen, performance.now()), true);
+  }
+}
