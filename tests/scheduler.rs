@@ -278,3 +278,46 @@ async fn a_task_can_drop_the_last_clone() {
     drop(scheduler);
     assert_eq!((task.await, left.await), (Ok(()), Err(Error::Cancelled)));
 }
+
+#[wasm_bindgen_test]
+async fn ranks_order_the_tasks_of_a_priority() {
+    let (scheduler, log) = (Scheduler::new(), Log::default());
+    for (name, rank) in [("far", 2.0), ("near", -1.0), ("tie", 2.0)] {
+        scheduler.enroll(Normal, log.entry(name)).set_rank(rank);
+    }
+    let plain = scheduler.enroll(Normal, log.entry("plain"));
+    drain(&scheduler).await;
+    plain.set_rank(9.0);
+    assert_eq!(log.read(), "near plain far tie");
+}
+
+#[wasm_bindgen_test]
+async fn priority_holds_across_schedulers() {
+    let ([first, second], log) = ([(); 2].map(|()| Scheduler::new()), Log::default());
+    first.enroll(Normal, log.entry("normal"));
+    second.enroll(Critical, log.entry("critical"));
+    second.enroll(Idle, log.entry("idle"));
+    drain(&second).await;
+    assert_eq!(log.read(), "critical normal idle");
+}
+
+#[wasm_bindgen_test]
+async fn an_automatic_budget_gives_a_frame_more_than_the_default() {
+    let scheduler = Scheduler::new();
+    scheduler.set_auto_budget();
+    let (clock, ran) = (framelane::web::clock(), Rc::new(Cell::new(0)));
+    for _ in 0..200 {
+        let (clock, ran) = (clock.clone(), ran.clone());
+        scheduler.enroll(Normal, move || {
+            let end = clock.now() + 1.0;
+            while clock.now() < end {}
+            ran.set(ran.get() + 1);
+        });
+    }
+    let mut most = 0;
+    while scheduler.waiting(Normal) > 0 {
+        next_frame().await;
+        most = most.max(ran.take());
+    }
+    assert!(most > 5, "{most}");
+}

@@ -1,9 +1,10 @@
-/** The other ways in: a cold import, the standard `postTask`, and Rust. */
+/** The other ways in: a cold import, the standard `postTask`, Rust, and many at once. */
 import { compare, type Contender } from '../harness/compare.ts';
 import { cpu, elapsed } from '../harness/meters.ts';
 import type { Figures } from '../harness/protocol.ts';
 import { format } from '../harness/report.ts';
 import type { Case, Session, Suite } from '../harness/session.ts';
+import { busyPage } from './busy-page-case.ts';
 import { publishCrate, publishPackage } from './publish.ts';
 
 const START_UP_ROUNDS = 15;
@@ -85,4 +86,4 @@ const rust: Case = async (session) => {
   });
 };
 
-export const suite: Suite = { 'start-up': startUp, 'post-task': postTask, rust };
+export const suite: Suite = { 'busy-page': busyPage, 'start-up': startUp, 'post-task': postTask, rust };

@@ -7,8 +7,9 @@ import { TASK_COST } from './plan.ts';
 
 const OURS = 'framelane';
 const PEERS = ['scheduler-polyfill', 'React scheduler', 'main-thread-scheduling', 'postTask'];
-const RENDERS = [4, 8, 11, 13.5];
+const RENDERS = [4, 8, 13.5];
 const TASKS = 600;
+const ROUNDS = 3;
 
 /** The share of frames, in percent, that may be dropped. */
 const SMOOTH = 1;
@@ -29,14 +30,21 @@ function judge(render: number, names: string[], results: Figures[]): Target[] {
     .filter((result) => result !== ours && droppedShare(result) <= SMOOTH)
     .sort((a, b) => a.time - b.time)
     .at(0);
-  if (!best) return [smoothness];
+  const use = {
+    label: `${label}: spare time that ${OURS} uses`,
+    value: (100 * ours.work) / (ours.time * (1 - render / ours.period)),
+    unit: '%',
+    atLeast: 80,
+  };
+  const targets = render === RENDERS[0] ? [smoothness, use] : [smoothness];
+  if (!best) return targets;
   const speed = {
     label: `${label}: time of ${OURS} ÷ ${names[results.indexOf(best)]}`,
     value: ours.time / best.time,
     unit: '×',
-    atMost: 1.1,
+    atMost: 1.03,
   };
-  return [smoothness, speed];
+  return [...targets, speed];
 }
 
 export const auto: Case = async (session) => {
@@ -53,14 +61,14 @@ export const auto: Case = async (session) => {
       params: { size, render },
     })),
   );
-  const results = await sampleGrid(session, grid, elapsed, 1);
+  const results = await sampleGrid(session, grid, elapsed, ROUNDS);
   const cell = ({ time, dropped, frames }: Figures) =>
     `${format(time)} ms, ${dropped} of ${frames}`;
   return {
     title: "The 'auto' budget beside a render callback",
     caption:
       `Time to finish ${size} tasks of ${TASK_COST.least}–${TASK_COST.most} ms, and frames ` +
-      `dropped: one run each after a short warm-up, on a cross-origin-isolated page. Time is judged against the ` +
+      `dropped: median of ${ROUNDS} rounds, on a cross-origin-isolated page. Time is judged against the ` +
       `fastest peer that drops at most ${SMOOTH}% of frames, where there is one.`,
     header: ['', ...RENDERS.map((render) => `render ${render} ms`)],
     rows: names.map((name, row) => [name, ...results.map((column) => cell(column[row]))]),

@@ -3,7 +3,7 @@ import { Task, TaskManager } from 'framelane';
 import { isTimeToYield, yieldControl } from 'main-thread-scheduling';
 import { contenders } from '../frames/contenders.ts';
 import { pick } from '../harness/check.ts';
-import { range, seededRandom } from '../harness/numbers.ts';
+import { range, seededRandom, sum } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
 import { spin } from '../harness/spin.ts';
 import { TASK_COST, type BacklogParams } from './plan.ts';
@@ -50,5 +50,10 @@ export const backlog: Workload<BacklogParams> = async (contender) => {
         }),
       );
     });
-  return { run: ({ size, render }) => whileRendering(period, render, () => timeBacklog(size)) };
+  return {
+    async run({ size, render }) {
+      const figures = await whileRendering(period, render, () => timeBacklog(size));
+      return { ...figures, period, work: sum(taskCosts(size)) };
+    },
+  };
 };

@@ -13,7 +13,9 @@ export interface Recipe {
   capabilities: Record<string, unknown>;
 }
 
-export const recipes: Record<Engine, (port: number, args: string[]) => Promise<Recipe> | Recipe> = {
+type Prepare = (port: number, args: string[], prefs: object) => Promise<Recipe> | Recipe;
+
+export const recipes: Record<Engine, Prepare> = {
   chromium: (port, args) => ({
     driver: ['chromedriver', `--port=${port}`],
     capabilities: {
@@ -30,7 +32,7 @@ export const recipes: Record<Engine, (port: number, args: string[]) => Promise<R
     },
   }),
 
-  firefox: async (port, args) => ({
+  firefox: async (port, args, prefs) => ({
     driver: [
       'geckodriver',
       '--host=127.0.0.1',
@@ -42,6 +44,7 @@ export const recipes: Record<Engine, (port: number, args: string[]) => Promise<R
       'moz:firefoxOptions': {
         binary: findBrowser('firefox'),
         args: [...browserArguments.firefox, ...args],
+        prefs,
       },
     },
   }),

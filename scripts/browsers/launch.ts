@@ -16,13 +16,15 @@ const SCRIPT_TIMEOUT = 600_000;
 export interface LaunchOptions {
   /** More command-line arguments for the browser. */
   args?: string[];
+  /** Firefox's preferences. */
+  prefs?: Record<string, unknown>;
 }
 
 /** Opens a browser with a fresh profile. The caller must `close` the page. */
-export async function launch(engine: Engine, { args = [] }: LaunchOptions = {}): Promise<Page> {
+export async function launch(engine: Engine, { args = [], prefs = {} }: LaunchOptions = {}): Promise<Page> {
   const port = await getPort();
   const url = `http://127.0.0.1:${port}`;
-  const recipe = await recipes[engine](port, args);
+  const recipe = await recipes[engine](port, args, prefs);
   const stopDriver = await startDriver(recipe.driver, url);
   try {
     const executor = new Executor(new HttpClient(url));

@@ -1,4 +1,7 @@
-//! The one timer of a queue.
+//! The one timer of a queue, and the message that keeps browsers from holding it back.
+//!
+//! A timer that is set from another is delayed: by 4 ms, and in a page that has long been hidden by
+//! up to a minute. Where that matters a message is sent too, and the timer is set again from that.
 
 use core::cell::Cell;
 
@@ -9,42 +12,56 @@ use super::global;
 use super::request::Request;
 use crate::engine::{Millis, NEVER};
 
+/// A timer that is this late shows that they are throttled, as in an iframe that is out of sight.
+const THROTTLED: Millis = 500.0;
+/// For how long that is then taken to be so.
+const THROTTLED_FOR: Millis = 10_000.0;
+
+#[derive(Default)]
 pub struct Alarm {
-    at: Cell<Millis>,
+    at: Cell<Option<Millis>>,
+    set_at: Cell<Millis>,
     timer: Cell<Option<Request>>,
     message: Cell<Option<Request>>,
-    rang_by_message: Cell<bool>,
+    is_in_message: Cell<bool>,
+    throttled_until: Cell<Millis>,
 }
 
 impl Alarm {
-    pub fn new() -> Self {
-        let (timer, message, rang_by_message) = Default::default();
-        Self { at: Cell::new(NEVER), timer, message, rang_by_message }
-    }
-
     /// One that is too early is left to ring: with timeouts, every task would move it.
     #[inline(always)]
     pub fn is_stale(&self, wanted_at: Millis, is_empty: bool) -> bool {
-        let set_for = self.at.get();
-        wanted_at < set_for || (set_for < NEVER && is_empty)
+        self.at.get().map_or(wanted_at < NEVER, |set_for| wanted_at < set_for || is_empty)
     }
 
-    /// Timers are throttled and messages are not, so a queue that waits only for the event loop gets
-    /// both. So does one in a hidden page, to set its timer again from the message: one that is set
-    /// from another timer may be held for a minute.
     pub fn set(&self, callback: &Function, at: Millis, now: Millis) {
-        let may_be_chained = !self.rang_by_message.take();
-        let needs_message = at == -NEVER || (at < NEVER && may_be_chained && global::is_hidden());
+        let at = (at < NEVER).then_some(at);
+        let may_be_chained = !self.is_in_message.take();
+        let needs_message = match at {
+            Some(at) if at == -NEVER => may_be_chained || self.is_throttled(now),
+            Some(_) => may_be_chained && global::is_hidden(),
+            None => false,
+        };
         self.at.set(at);
-        self.timer.set((at < NEVER).then(|| Request::timer(&tagged(callback, ALARM), at - now)));
+        self.set_at.set(now);
+        self.timer.set(at.map(|at| Request::timer(&tagged(callback, ALARM), at - now)));
         let message = || Request::message(&tagged(callback, ALARM_MESSAGE));
         self.message.set(needs_message.then(message).flatten());
     }
 
-    pub fn ring(&self, cause: f64) {
-        self.rang_by_message.set(cause == ALARM_MESSAGE);
-        self.at.set(NEVER);
+    /// Says whether the event loop has had a proper turn. Messages can starve timers and frames, so
+    /// one counts only where timers are throttled anyway.
+    pub fn ring(&self, cause: f64, now: Millis) -> bool {
+        if self.at.take() == Some(-NEVER) && now - self.set_at.get() > THROTTLED {
+            self.throttled_until.set(now + THROTTLED_FOR);
+        }
         self.timer.set(None);
         self.message.set(None);
+        self.is_in_message.set(cause == ALARM_MESSAGE);
+        cause == ALARM || self.is_throttled(now)
+    }
+
+    fn is_throttled(&self, now: Millis) -> bool {
+        now < self.throttled_until.get() || global::is_hidden()
     }
 }

@@ -39,7 +39,7 @@ impl Driver {
     /// Takes charge of `queue`.
     pub fn new(mut queue: Queue) -> Self {
         let turns = queue.budget().map(|_| Turns::default());
-        Self { sweeper: RefCell::new(Sweeper::new(queue)), alarm: Alarm::new(), turns }
+        Self { sweeper: RefCell::new(Sweeper::new(queue)), alarm: Alarm::default(), turns }
     }
 
     /// The queue. After changing it, [`arm`](Self::arm).
@@ -88,9 +88,10 @@ impl Driver {
     /// Takes note of a call to the callback, and opens a turn if it brings one. Returns whether to poll.
     pub fn wake(&self, cause: f64, now: Millis) -> bool {
         if cause == ALARM || cause == ALARM_MESSAGE {
-            self.alarm.ring(cause);
             let mut queue = self.queue();
-            queue.let_go_of_thread(now, true);
+            if self.alarm.ring(cause, now) {
+                queue.let_go_of_thread(now, true);
+            }
             if cause == ALARM {
                 queue.check_workers(now);
             }

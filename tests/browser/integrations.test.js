@@ -33,7 +33,25 @@ eachBrowser((page) => {
     skip(page.engine === 'firefox' && !hasWebGL, 'headless Firefox has no WebGL 2 here');
     const perFrame = await runExample('maplibre', 300);
     expect(Math.max(...perFrame)).toBeLessThan(300);
-    expect(await page.driver.findElements(By.css('.maplibregl-marker'))).toHaveLength(300);
+    const [atRest, repainted] = await page.evaluate(async () => {
+      function countDotPixels() {
+        const map = document.querySelector('#map canvas');
+        const context = new OffscreenCanvas(map.width, map.height).getContext('2d');
+        context.drawImage(map, 0, 0);
+        const { data } = context.getImageData(0, 0, map.width, map.height);
+        return data.filter((level, index) => index % 4 === 1 && level > 200).length;
+      }
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      const atRest = countDotPixels();
+      // A map that is resized draws again. By an even number, the dots fall on the same pixels.
+      const container = document.querySelector('#map');
+      container.style.width = `${container.clientWidth - 2}px`;
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      return [atRest, countDotPixels()];
+    });
+    expect(atRest).toBeGreaterThan(300 * 40);
+    // The last slice's four dots are more than a hundredth of all.
+    expect(atRest / repainted).toBeCloseTo(1, 2);
   });
 
   test('Leaflet draws 100,000 points, of which no frame takes a large share', async () => {

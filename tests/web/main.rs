@@ -113,12 +113,13 @@ async fn abandoned_work_lingers_until_its_grace_is_over() {
 }
 
 #[wasm_bindgen_test]
-async fn timers_stand_in_when_frames_stop() {
+async fn when_frames_stop_a_timer_stands_in_and_the_missed_turns_are_made_up() {
     let host = Host::framed(|| Frames::Global);
     host.page.stop_frames();
     (0..3).for_each(|_| _ = host.enroll(None));
     host.idle().await;
-    assert_eq!(host.page.delays(), [200.0, 16.0, 16.0]);
+    assert_eq!(host.page.delays(), [200.0]);
+    assert_eq!(host.callers(), ["timer", "other", "other"]);
 }
 
 #[wasm_bindgen_test]

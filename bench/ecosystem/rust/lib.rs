@@ -75,3 +75,13 @@ pub fn enroll_steps(size: u32, done: Function) {
 pub fn spawn_steps(size: u32, done: Function) {
     spawn_local(count_in_steps(size, done));
 }
+
+/// Keeps the scheduler busy with idle work, for as long as `step` returns true.
+#[wasm_bindgen]
+pub fn keep_busy(step: Function) {
+    SCHEDULER.with(Scheduler::clone).enroll_future(Priority::Idle, async move {
+        while step.call0(&JsValue::UNDEFINED).unwrap_throw().is_truthy() {
+            yield_now().await;
+        }
+    });
+}

@@ -18,6 +18,8 @@ export class SliceExecutor implements Executor {
   private readonly _local: LocalExecutor;
   /** Whose step it was, should that turn out to have overrun. */
   private _lastEntry: Task | Attempt | undefined = undefined;
+  /** When the first step of this run began, if it is being traced. */
+  private _tracedSince: number | undefined = undefined;
 
   constructor(
     private readonly _core: Core,
@@ -27,9 +29,9 @@ export class SliceExecutor implements Executor {
   }
 
   _run(poll: () => void): void {
-    const start = this._options.trace && engine.has_line(this._core._handle) && performance.now();
     poll();
-    if (start !== false) traceSpan('slice', start, 'primary');
+    if (this._tracedSince !== undefined) traceSpan('slice', this._tracedSince, 'primary');
+    this._tracedSince = undefined;
     if (!this._core._loop._suspended) this._lastEntry = undefined;
   }
 
@@ -67,6 +69,7 @@ export class SliceExecutor implements Executor {
   private _trace(kind: StepKind, id: number, entry: Task | Attempt): Ending {
     const { name } = taskOf(entry);
     const start = performance.now();
+    this._tracedSince ??= start;
     const ending = this._local._perform(kind, id);
     if (name !== undefined) traceSpan(name, start, 'secondary');
     return ending;

@@ -43,3 +43,6 @@ export async function uncaught() {
   await sleep(100);
   return { errors, rejections };
 }
+
+/** The test runner rewrites an `import()` in a test's own source. */
+export const load = (url) => import(url);

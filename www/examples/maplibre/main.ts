@@ -1,13 +1,18 @@
 import { TaskManager } from 'framelane';
-import { Map as MapLibre, Marker, setWorkerUrl } from 'maplibre-gl';
+import { Map as MapLibre, setWorkerUrl } from 'maplibre-gl';
 import 'maplibre-gl/dist/maplibre-gl.css';
 import workerUrl from 'maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url';
 import { find } from '../../shared/dom.ts';
+import { Dots } from './dots.ts';
+
+const COUNT = 300;
 
 setWorkerUrl(workerUrl);
 const map = new MapLibre({
   container: 'map',
-  zoom: 3,
+  zoom: 2,
+  // So that the picture can be saved.
+  canvasContextAttributes: { preserveDrawingBuffer: true },
   style: {
     version: 8,
     sources: {},
@@ -15,25 +20,33 @@ const map = new MapLibre({
   },
 });
 
-// The map owns the frames. It draws, then lends a slice; waiting work asks it to draw again.
-const manager = new TaskManager({ frames: 'manual' });
-map.on('render', () => manager.tick());
-manager.on('pending', () => map.triggerRepaint());
-
 const button = find('button', HTMLButtonElement);
 const output = find('output', HTMLOutputElement);
 
-function addMarker(index: number): void {
+// The map owns the frames. It lends a slice before it draws, and waiting work asks it to draw again.
+// Each dot is one upload, of weight 1.
+const manager = new TaskManager({ frames: 'manual', weightPerFrame: 8 });
+manager.on('pending', () => map.triggerRepaint());
+
+let dots: Dots;
+await map.once('load');
+map.addLayer({
+  id: 'dots',
+  type: 'custom',
+  onAdd: (_, gl) => (dots = new Dots(gl as WebGL2RenderingContext, COUNT)),
+  prerender: () => void manager.tick(),
+  render: (_, view) => dots.draw(view),
+});
+
+function addDot(index: number): void {
   const [angle, radius] = [index * 2.4, Math.sqrt(index) * 1.3];
-  new Marker({ color: `hsl(${160 + index / 3} 70% 62%)`, scale: 0.6 })
-    .setLngLat([radius * Math.cos(angle), radius * Math.sin(angle)])
-    .addTo(map);
-  output.value = String(index + 1);
+  dots.add([radius * Math.cos(angle), radius * Math.sin(angle)]);
+  output.value = String(dots.count);
 }
 
 button.addEventListener('click', () => {
   button.disabled = true;
-  for (let index = 0; index < 300; index++) void manager.run(() => addMarker(index));
+  for (let index = 0; index < COUNT; index++) void manager.run(() => addDot(index));
 });
 
 await map.once('idle');

@@ -1,0 +1,10 @@
+/** What the page runs and Node describes. Times are in milliseconds. */
+
+export const MANAGERS = 10;
+export const SHARED_STEP = 0.1;
+
+/** What the code that awaits tasks does between two of them. */
+export const BETWEEN = 1;
+
+export const POOL_STEP = 0.5;
+export const POOL_WORKS = ['map', 'ten maps', 'async generator'];
