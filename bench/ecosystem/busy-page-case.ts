@@ -18,7 +18,8 @@ export const busyPage: Case = async (session) => {
   const entry = (workload: string, size: number, contender = 'framelane') => ({
     workload,
     contender,
-    warmUp: [],
+    // Start-up is timed apart.
+    warmUp: [{ size: Math.ceil(size / 10) + 1 }],
     params: { size },
   });
   const entries = [

@@ -6,6 +6,7 @@ import type { Case } from '../harness/session.ts';
 import { TASK_COST } from './plan.ts';
 
 const OURS = 'framelane';
+const FLOOR = 'a bare loop';
 const PEERS = ['scheduler-polyfill', 'React scheduler', 'main-thread-scheduling', 'postTask'];
 const RENDERS = [4, 8, 13.5];
 const TASKS = 600;
@@ -27,7 +28,7 @@ function judge(render: number, names: string[], results: Figures[]): Target[] {
     atMost: SMOOTH,
   };
   const best = results
-    .filter((result) => result !== ours && droppedShare(result) <= SMOOTH)
+    .filter((result, row) => PEERS.includes(names[row]) && droppedShare(result) <= SMOOTH)
     .sort((a, b) => a.time - b.time)
     .at(0);
   const use = {
@@ -48,7 +49,7 @@ function judge(render: number, names: string[], results: Figures[]): Target[] {
 }
 
 export const auto: Case = async (session) => {
-  const names = [OURS, ...PEERS].filter(
+  const names = [OURS, FLOOR, ...PEERS].filter(
     (name) => session.wants(name) && (name !== 'postTask' || session.engine !== 'webkit'),
   );
   if (names.length === 0) return undefined;
@@ -71,7 +72,7 @@ export const auto: Case = async (session) => {
       `dropped: median of ${ROUNDS} rounds, on a cross-origin-isolated page. Time is judged against the ` +
       `fastest peer that drops at most ${SMOOTH}% of frames, where there is one.`,
     header: ['', ...RENDERS.map((render) => `render ${render} ms`)],
-    rows: names.map((name, row) => [name, ...results.map((column) => cell(column[row]))]),
+    rows: names.map((name, row) => [name === FLOOR ? `${name} (floor)` : name, ...results.map((column) => cell(column[row]))]),
     targets: RENDERS.flatMap((render, index) => judge(render, names, results[index])),
   };
 };

@@ -7,16 +7,29 @@ import { range, seededRandom, sum } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
 import { spin } from '../harness/spin.ts';
 import { TASK_COST, type BacklogParams } from './plan.ts';
-import { measureFramePeriod, whileRendering } from './render-loop.ts';
+import { measureFramePeriod, nextFrame, whileRendering } from './render-loop.ts';
 
 type Actions = (() => void)[];
 
+/** The least code that leaves each frame on time: it works from the paint until the next is due. */
+async function bareLoop(actions: Actions, period: number): Promise<void> {
+  let frame = Promise.resolve(performance.now());
+  for (let next = 0; next < actions.length; ) {
+    const end = (await frame) + period;
+    frame = nextFrame();
+    await new Promise((painted) => setTimeout(painted));
+    do actions[next++]();
+    while (next < actions.length && performance.now() < end);
+  }
+}
+
 /** Each contender's way to get through a list of actions. */
-async function runnerFor(contender: string): Promise<(actions: Actions) => unknown> {
+async function runnerFor(contender: string, period: number): Promise<(actions: Actions) => unknown> {
   if (contender === 'framelane') {
     const manager = new TaskManager({ processLimitTime: 'auto' });
     return (actions) => actions.forEach((action) => manager.enroll(new Task('normal', action)));
   }
+  if (contender === 'a bare loop') return (actions) => bareLoop(actions, period);
   if (contender === 'main-thread-scheduling') {
     return async (actions) => {
       for (const action of actions) {
@@ -37,8 +50,8 @@ function taskCosts(size: number): number[] {
 }
 
 export const backlog: Workload<BacklogParams> = async (contender) => {
-  const runAll = await runnerFor(contender);
   const period = await measureFramePeriod();
+  const runAll = await runnerFor(contender, period);
   const timeBacklog = (size: number) =>
     new Promise<number>((resolve) => {
       const start = performance.now();

@@ -44,7 +44,9 @@ impl Alarm {
         };
         self.at.set(at);
         self.set_at.set(now);
-        self.timer.set(at.map(|at| Request::timer(&tagged(callback, ALARM), at - now)));
+        // Chromium puts a timer of 0 ahead of those that are already due, so the message goes first.
+        let delay = |at| if at == -NEVER && needs_message { 1.0 } else { at - now };
+        self.timer.set(at.map(|at| Request::timer(&tagged(callback, ALARM), delay(at))));
         let message = || Request::message(&tagged(callback, ALARM_MESSAGE));
         self.message.set(needs_message.then(message).flatten());
     }
