@@ -1,8 +1,6 @@
 //! Where the queues of a page meet, whichever copy of the package or the crate they come from.
 
-use alloc::vec::Vec;
-
-use js_sys::{Function, Map, Object, Reflect, Symbol, WeakMap};
+use js_sys::{Float64Array, Function, Map, Object, Reflect, Symbol, WeakMap};
 use wasm_bindgen::prelude::*;
 
 use super::global;
@@ -19,10 +17,10 @@ extern "C" {
     pub type Record;
 
     #[wasm_bindgen(method, getter)]
-    fn ledger(this: &Record) -> Vec<f64>;
+    fn ledger(this: &Record) -> Float64Array;
 
     #[wasm_bindgen(method, setter)]
-    fn set_ledger(this: &Record, numbers: Vec<f64>);
+    fn set_ledger(this: &Record, numbers: &Float64Array);
 
     #[wasm_bindgen(method, getter)]
     fn callbacks(this: &Record) -> Map;
@@ -31,32 +29,48 @@ extern "C" {
     fn set_callbacks(this: &Record, callbacks: &Map);
 }
 
-impl Record {
-    /// The record of a frame source, which is made on first use.
-    pub fn of(source: &Object) -> Self {
+/// The records of the page, by frame source.
+pub struct Records(WeakMap);
+
+impl Default for Records {
+    fn default() -> Self {
         let (scope, key) = (global::scope(), Symbol::for_(KEY));
-        let records = Reflect::get(&scope, &key).ok().filter(|found| !found.is_undefined());
-        let records: WeakMap = records.map(JsCast::unchecked_into).unwrap_or_else(|| {
+        let found = Reflect::get(&scope, &key).ok().filter(|found| !found.is_undefined());
+        Self(found.map(JsCast::unchecked_into).unwrap_or_else(|| {
             let records = WeakMap::new();
             drop(Reflect::set(&scope, &key, &records));
             records
-        });
+        }))
+    }
+}
+
+impl Records {
+    /// The record of a frame source, which is made on first use.
+    pub fn of(&self, source: &Object) -> Record {
+        let records = &self.0;
         if !records.has(source) {
-            let record: Self = Object::new().unchecked_into();
-            record.set_ledger(Vec::new());
+            let record: Record = Object::new().unchecked_into();
+            record.set_ledger(&Float64Array::new_with_length(0));
             record.set_callbacks(&Map::new());
             records.set(source, &record);
         }
         records.get(source).unchecked_into()
     }
+}
 
+impl Record {
     /// Nothing may call out between this and [`write`](Self::write).
     pub fn read(&self) -> Ledger {
-        Ledger::from_numbers(&self.ledger())
+        Ledger::from_numbers(&self.ledger().to_vec())
     }
 
     pub fn write(&self, ledger: Ledger) {
-        self.set_ledger(ledger.into_numbers());
+        let numbers = ledger.into_numbers();
+        // In place where it can be: making a typed array takes longer than all else in a turn.
+        if self.ledger().length() as usize != numbers.len() {
+            self.set_ledger(&Float64Array::new_with_length(numbers.len() as u32));
+        }
+        self.ledger().copy_from(&numbers);
     }
 
     pub fn callback(&self, member: MemberId) -> Function {

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::cause::{NO_FRAME, TURN_TIMER, VISIBILITY, WARNED, WOKEN};
 use super::frame_requests::FrameRequests;
 use super::global;
-use super::record::Record;
+use super::record::{Record, Records};
 use super::source::Source;
 use crate::engine::page::{Cadence, Cause, Ledger, Member, Next, Surroundings, Wish};
 use crate::engine::{Millis, Queue};
@@ -37,6 +37,7 @@ pub struct Plan {
 pub struct Turns {
     pub pauses_when_hidden: Cell<bool>,
     member: RefCell<Member>,
+    records: Records,
     record: RefCell<Option<Record>>,
     around: Cell<Surroundings>,
     wait: Cell<Wait>,
@@ -58,7 +59,7 @@ impl Turns {
         source: &Source,
         now: Millis,
     ) -> Plan {
-        let record = Record::of(&source.identity);
+        let record = self.records.of(&source.identity);
         if self.record.borrow().as_ref() != Some(&record) {
             self.leave();
             self.record.replace(Some(record.clone()));

@@ -68,7 +68,7 @@ impl Ledger {
     /// Other releases read these, so a change to them, or to what they mean, is a new version of the
     /// record that holds them.
     pub fn into_numbers(mut self) -> Vec<f64> {
-        let mut numbers = Vec::new();
+        let mut numbers = Vec::with_capacity(64);
         self.exchange(&mut Exchange(&mut |number| {
             numbers.push(number);
             number
