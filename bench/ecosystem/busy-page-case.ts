@@ -30,10 +30,25 @@ export const busyPage: Case = async (session) => {
   const [shared, awaited, ...pools] = await session.sample(entries, elapsed, ROUNDS);
   const managers = `${MANAGERS} busy managers and a Rust scheduler`;
   const targets: Target[] = [
-    { label: `${managers}: 95th percentile of their work in a frame`, value: shared.p95, unit: ' ms', atMost: BUDGET + CLOCK_STEP[session.engine] },
-    { label: `${managers}: share of the most urgent`, value: shared.urgentShare, unit: '%', atLeast: 90 },
+    {
+      label: `${managers}: 95th percentile of their work in a frame`,
+      value: shared.p95,
+      unit: ' ms',
+      atMost: BUDGET + CLOCK_STEP[session.engine],
+    },
+    {
+      label: `${managers}: share of the most urgent`,
+      value: shared.urgentShare,
+      unit: '%',
+      atLeast: 90,
+    },
     { label: `${AWAITED} awaited tasks: frames`, value: awaited.frames, unit: '', atMost: 3 },
-    { label: `the same with ${BETWEEN} ms between them: longest wait of a timer`, value: awaited.hold, unit: ' ms', atMost: 16 },
+    {
+      label: `the same with ${BETWEEN} ms between them: longest wait of a timer`,
+      value: awaited.hold,
+      unit: ' ms',
+      atMost: 16,
+    },
     ...pools.map(({ beyondStep }, index) => ({
       label: `pool, ${POOL_WORKS[index]}: longest wait of a timer, beyond one step`,
       value: beyondStep,

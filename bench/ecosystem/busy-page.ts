@@ -38,8 +38,12 @@ async function longestTimerWait(work: () => Promise<unknown>): Promise<number> {
 
 /** `size` counts frames. The last manager of all has the most urgent work. */
 export const sharedBudget: Workload = async () => {
-  const copies = await Promise.all(range(3).map((copy) => load<typeof framelane>(`framelane.js?${copy}`)));
-  const crate = await load<{ default(): Promise<unknown>; keep_busy(step: () => boolean): void }>('framelane_bench.js');
+  const copies = await Promise.all(
+    range(3).map((copy) => load<typeof framelane>(`framelane.js?${copy}`)),
+  );
+  const crate = await load<{ default(): Promise<unknown>; keep_busy(step: () => boolean): void }>(
+    'framelane_bench.js',
+  );
   await crate.default();
   return {
     async run({ size }) {
@@ -86,7 +90,10 @@ export const awaitedTasks: Workload = () => ({
       }
     }
     let frames = -1;
-    await watchFrames(() => frames++, () => awaitEach(0));
+    await watchFrames(
+      () => frames++,
+      () => awaitEach(0),
+    );
     return { frames, hold: await longestTimerWait(() => awaitEach(BETWEEN)) };
   },
 });
@@ -98,7 +105,8 @@ export const poolHold: Workload = (contender) => {
     spin(POOL_STEP);
     longestStep = Math.max(longestStep, performance.now() - start);
   };
-  const map = (size: number) => new Pool().map(range(size), () => Promise.resolve(step())).toArray();
+  const map = (size: number) =>
+    new Pool().map(range(size), () => Promise.resolve(step())).toArray();
   const works: Record<string, (size: number) => Promise<unknown>> = {
     map,
     'ten maps': (size) => Promise.all(range(10).map(() => map(Math.ceil(size / 10)))),

@@ -4,4 +4,14 @@ import { post, postWithSignal } from './post-task.ts';
 import { closures, futures, steps } from './rust.ts';
 import { startUp } from './start-up.ts';
 
-serveWorkloads({ sharedBudget, awaitedTasks, poolHold, startUp, post, postWithSignal, closures, futures, steps });
+serveWorkloads({
+  sharedBudget,
+  awaitedTasks,
+  poolHold,
+  startUp,
+  post,
+  postWithSignal,
+  closures,
+  futures,
+  steps,
+});

@@ -86,4 +86,9 @@ const rust: Case = async (session) => {
   });
 };
 
-export const suite: Suite = { 'busy-page': busyPage, 'start-up': startUp, 'post-task': postTask, rust };
+export const suite: Suite = {
+  'busy-page': busyPage,
+  'start-up': startUp,
+  'post-task': postTask,
+  rust,
+};

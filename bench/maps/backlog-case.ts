@@ -72,7 +72,10 @@ export const auto: Case = async (session) => {
       `dropped: median of ${ROUNDS} rounds, on a cross-origin-isolated page. Time is judged against the ` +
       `fastest peer that drops at most ${SMOOTH}% of frames, where there is one.`,
     header: ['', ...RENDERS.map((render) => `render ${render} ms`)],
-    rows: names.map((name, row) => [name === FLOOR ? `${name} (floor)` : name, ...results.map((column) => cell(column[row]))]),
+    rows: names.map((name, row) => [
+      name === FLOOR ? `${name} (floor)` : name,
+      ...results.map((column) => cell(column[row])),
+    ]),
     targets: RENDERS.flatMap((render, index) => judge(render, names, results[index])),
   };
 };

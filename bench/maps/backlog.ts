@@ -14,7 +14,7 @@ type Actions = (() => void)[];
 /** The least code that leaves each frame on time: it works from the paint until the next is due. */
 async function bareLoop(actions: Actions, period: number): Promise<void> {
   let frame = Promise.resolve(performance.now());
-  for (let next = 0; next < actions.length; ) {
+  for (let next = 0; next < actions.length;) {
     const end = (await frame) + period;
     frame = nextFrame();
     await new Promise((painted) => setTimeout(painted));
@@ -24,7 +24,10 @@ async function bareLoop(actions: Actions, period: number): Promise<void> {
 }
 
 /** Each contender's way to get through a list of actions. */
-async function runnerFor(contender: string, period: number): Promise<(actions: Actions) => unknown> {
+async function runnerFor(
+  contender: string,
+  period: number,
+): Promise<(actions: Actions) => unknown> {
   if (contender === 'framelane') {
     const manager = new TaskManager({ processLimitTime: 'auto' });
     return (actions) => actions.forEach((action) => manager.enroll(new Task('normal', action)));

@@ -48,7 +48,7 @@ export class ThinGroup<Item> {
       const item = items[id];
       if (item) engine.set_rank(handle, id, rank(item));
     }
-    return this.#remove(engine.poll(handle, NONE, NaN) >> 4);
+    return this.#remove(engine.poll(handle, NONE, 0) >> 4);
   }
 
   #enroll(item: Item): number {

@@ -39,7 +39,7 @@ function plain(method: Method, speedUpOver: Record<string, number>): Case {
     compare(session, {
       ...common(session, method),
       title: `${method}()`,
-      rounds: 5,
+      rounds: 9,
       columns: [
         { label: '1,000 jobs', workload: method, size: 1000, repeat: 100 },
         { ...column, ...(session.engine === 'chromium' ? { speedUpOver } : { speedUp: 1 }) },

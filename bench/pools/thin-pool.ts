@@ -23,6 +23,7 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
   const handle = engine.create(1, Infinity);
   engine.set_concurrency(handle, concurrency);
   const jobs: (Job | undefined)[] = [];
+  const clock = performance;
   let waking = false;
 
   const free = Array.from({ length: concurrency }, () => {
@@ -37,9 +38,9 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
     }
     function goOn(): void {
       jobs[id] = undefined;
-      const step = engine.poll(handle, id << 1, NaN);
-      if (step === NONE) free.push(begin);
-      else begin(step);
+      const step = engine.poll(handle, id << 1, clock.now());
+      if (step !== NONE) return begin(step);
+      if (free.push(begin) === concurrency) arm();
     }
     function begin(step: number): void {
       void work.start(jobs[(id = step >> 4)] as Job).then(onResult, onError);
@@ -48,8 +49,19 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
   });
 
   function fillSlots(): void {
-    for (let step; (step = engine.poll(handle, NONE, NaN)) !== NONE;) free.pop()!(step);
+    for (let step; (step = engine.poll(handle, NONE, clock.now())) !== NONE;) free.pop()!(step);
     waking = false;
+    arm();
+  }
+
+  /** The engine has the event loop turn every few milliseconds, and is then called back. */
+  function arm(): void {
+    engine.arm(handle, wake, false, undefined, clock.now());
+  }
+
+  function wake(cause: number): void {
+    engine.wake(handle, cause, clock.now());
+    fillSlots();
   }
 
   function enroll(job: Job): void {

@@ -21,7 +21,10 @@ export interface LaunchOptions {
 }
 
 /** Opens a browser with a fresh profile. The caller must `close` the page. */
-export async function launch(engine: Engine, { args = [], prefs = {} }: LaunchOptions = {}): Promise<Page> {
+export async function launch(
+  engine: Engine,
+  { args = [], prefs = {} }: LaunchOptions = {},
+): Promise<Page> {
   const port = await getPort();
   const url = `http://127.0.0.1:${port}`;
   const recipe = await recipes[engine](port, args, prefs);

@@ -51,7 +51,9 @@ function renameInGlue(names) {
     return `[${JSON.stringify(short)}]`;
   };
   const glue = readFileSync(join(generated, 'engine.js'), 'utf8');
-  const renamed = replaceOrThrow(glue, /(?<=\bwasm)\.\w+|\b__wb\w+(?=: )/g, (match) => rename(match.replace('.', '')));
+  const renamed = replaceOrThrow(glue, /(?<=\bwasm)\.\w+|\b__wb\w+(?=: )/g, (match) =>
+    rename(match.replace('.', '')),
+  );
   const missed = [...unused].filter((name) => glue.includes(name));
   if (missed.length > 0) throw new Error(`could not rename in the glue: ${missed.join(', ')}`);
   // Binaryen puts every import in a module named `a`.

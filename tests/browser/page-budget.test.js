@@ -8,7 +8,9 @@ eachBrowser((page) => {
   describe('one budget', () => {
     test('is shared by copies of the package and postTask, most urgent first', async () => {
       const frames = await page.evaluate(async () => {
-        const copies = await Promise.all([1, 2, 3].map((copy) => probe.load(`/dist/index.js?${copy}`)));
+        const copies = await Promise.all(
+          [1, 2, 3].map((copy) => probe.load(`/dist/index.js?${copy}`)),
+        );
         const { scheduler } = await probe.load('/dist/post-task/index.js');
         await probe.frames(2);
         const counter = probe.countFrames();

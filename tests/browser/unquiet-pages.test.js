@@ -39,11 +39,13 @@ eachBrowser((page) => {
     // A popup needs a click.
     await page.evaluate((kind) => {
       const button = document.body.appendChild(document.createElement('button'));
-      button.onclick = () => kind === 'popup' && (window.popup = open('', '', 'width=200,height=200'));
+      button.onclick = () =>
+        kind === 'popup' && (window.popup = open('', '', 'width=200,height=200'));
     }, kind);
     await page.driver.findElement(By.css('button')).click();
     const { before, after } = await page.evaluate(async (kind) => {
-      const iframe = kind === 'iframe' && document.body.appendChild(document.createElement('iframe'));
+      const iframe =
+        kind === 'iframe' && document.body.appendChild(document.createElement('iframe'));
       const frames = iframe ? iframe.contentWindow : window.popup;
       const manager = new framelane.TaskManager({ frames });
       let ran = 0;
@@ -64,7 +66,8 @@ eachBrowser((page) => {
     const steps = await page.evaluate(async () => {
       let steps = 0;
       function* action() {
-        for (const end = performance.now() + 2000; performance.now() < end; steps++) yield probe.spin(1);
+        for (const end = performance.now() + 2000; performance.now() < end; steps++)
+          yield probe.spin(1);
       }
       await new framelane.Pool().run(action);
       return steps;
@@ -144,7 +147,12 @@ eachBrowser(
           for (let turn = 0; turn < turns; turn++) state = (Math.imul(state, 48_271) + 1) | 0;
         };
         let turnsPerMillisecond = 0;
-        for (const end = performance.now() + 500; performance.now() < end; turnsPerMillisecond += 200) work(100_000);
+        for (
+          const end = performance.now() + 500;
+          performance.now() < end;
+          turnsPerMillisecond += 200
+        )
+          work(100_000);
 
         const manager = new framelane.TaskManager();
         const steps = 4000;

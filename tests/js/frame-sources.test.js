@@ -1,7 +1,16 @@
 import { Task, TaskManager } from 'framelane';
 import { expect, test, vi } from 'vitest';
 import { range } from './values.js';
-import { advance, Display, installDisplay, log, never, spend, timers, work } from './virtual-time.js';
+import {
+  advance,
+  Display,
+  installDisplay,
+  log,
+  never,
+  spend,
+  timers,
+  work,
+} from './virtual-time.js';
 
 /** The part of a document that says whether it can be seen. */
 function installDocument(hidden) {

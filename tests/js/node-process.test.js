@@ -125,9 +125,18 @@ test('a burst takes under twice the wasm memory that it needs, which other queue
 
 test.for([
   ['a map', 'pool.map(endless(), async () => {}, { signal }).toArray()'],
-  ['an async generator', 'pool.run(async function* () { for (;;) yield await await await 0; }, { signal })'],
-  ['a loop that awaits each task', '(async () => { for (;;) await pool.run(() => {}, { signal }); })()'],
-  ['a loop that makes a pool for each', '(async () => { for (;;) await new Pool().run(() => {}, { signal }); })()'],
+  [
+    'an async generator',
+    'pool.run(async function* () { for (;;) yield await await await 0; }, { signal })',
+  ],
+  [
+    'a loop that awaits each task',
+    '(async () => { for (;;) await pool.run(() => {}, { signal }); })()',
+  ],
+  [
+    'a loop that makes a pool for each',
+    '(async () => { for (;;) await new Pool().run(() => {}, { signal }); })()',
+  ],
 ])('a timer can stop %s that never waits', async ([, work]) => {
   const lines = await linesOf(`
     const [pool, signal] = [new Pool(), AbortSignal.timeout(50)];

@@ -2,7 +2,16 @@ import { Task, TaskManager } from 'framelane';
 import { scheduler } from 'framelane/post-task';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { range } from './values.js';
-import { advance, Display, installDisplay, log, sleep, spend, timers, work } from './virtual-time.js';
+import {
+  advance,
+  Display,
+  installDisplay,
+  log,
+  sleep,
+  spend,
+  timers,
+  work,
+} from './virtual-time.js';
 
 let display;
 beforeEach(() => void (display = installDisplay()));

@@ -16,6 +16,8 @@ export function resumeCaller(): void {}
 /** Calls actions in a slice of each frame. */
 export class SliceExecutor implements Executor {
   private readonly _local: LocalExecutor;
+  /** Whether a task needs only to be started, unless there are listeners. */
+  private readonly _isPlain: boolean;
   /** Whose step it was, should that turn out to have overrun. */
   private _lastEntry: Task | Attempt | undefined = undefined;
   /** When the first step of this run began, if it is being traced. */
@@ -26,6 +28,7 @@ export class SliceExecutor implements Executor {
     private readonly _options: Required<TaskManagerOptions>,
   ) {
     this._local = new LocalExecutor(_core);
+    this._isPlain = !_options.trace && !_options.interleave;
   }
 
   _run(poll: () => void): void {
@@ -36,17 +39,11 @@ export class SliceExecutor implements Executor {
   }
 
   _perform(kind: StepKind, id: number): Ending {
-    if (kind === StepKind.Overrun) return this._reportOverrun();
-    const { _core: core, _options: options } = this;
-    const entry = core._attempts._entries[id] as Task | Attempt;
-    const isAwaited =
-      kind === StepKind.Start && (options.interleave || (entry as Task)._action === resumeCaller);
-    const ending = options.trace ? this._trace(kind, id, entry) : this._local._perform(kind, id);
-    // Queued behind the caller, so that the next poll measures what it did.
-    if (isAwaited) core._loop._letMicrotasksRun();
-    // Storing a young object in an old one is not free, and only listeners hear of overruns.
-    if (core._listeners) this._lastEntry = entry;
-    return ending;
+    if (kind === StepKind.Start && this._isPlain && !this._core._listeners) {
+      const task = this._core._attempts._entries[id] as Task;
+      if (task._action !== resumeCaller) return this._local._start(task, id);
+    }
+    return kind === StepKind.Overrun ? this._reportOverrun() : this._performWatched(kind, id);
   }
 
   _arm(wake: () => void): void {
@@ -64,6 +61,19 @@ export class SliceExecutor implements Executor {
   /** A slice cannot wait for an async source, so its items must be there already. */
   _looksAhead(priority: TaskPriority, asyncSource: boolean): boolean {
     return asyncSource || priority === 'worker';
+  }
+
+  private _performWatched(kind: StepKind, id: number): Ending {
+    const { _core: core, _options: options } = this;
+    const entry = core._attempts._entries[id] as Task | Attempt;
+    const isAwaited =
+      kind === StepKind.Start && (options.interleave || (entry as Task)._action === resumeCaller);
+    const ending = options.trace ? this._trace(kind, id, entry) : this._local._perform(kind, id);
+    // Queued behind the caller, so that the next poll measures what it did.
+    if (isAwaited) core._loop._letMicrotasksRun();
+    // Storing a young object in an old one is not free, and only listeners hear of overruns.
+    if (core._listeners) this._lastEntry = entry;
+    return ending;
   }
 
   private _trace(kind: StepKind, id: number, entry: Task | Attempt): Ending {

@@ -41,8 +41,9 @@ export function parseEpisode(json) {
 
 /** Makes queues, uses them as `episode` says and lets them drain. */
 export async function runEpisode(episode) {
-  // From time 0, so that an episode plays the same alone as after others.
+  // From time 0 and on a fresh page, so that an episode plays the same alone as after others.
   spend(-now());
+  delete globalThis[Symbol.for('framelane.frames.v1')];
   const world = new World(episode, OPERATIONS, OPERATION_NAMES);
   const onRejection = (error) => world.check(false, `unhandled ${error?.stack ?? error}`);
   const { random } = Math;

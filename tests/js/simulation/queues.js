@@ -49,6 +49,7 @@ const OPTIONS = {
     return {
       priorities: [...somePriorities(random), 'worker'],
       processLimitTime: someBudget(random),
+      weightPerFrame: someMaxWeight(random),
       frames: someFrames(random),
       maxWait: (model.maxWait = random.pick([Infinity, Infinity, 20])),
       workers: model.workerModel ? model.workerModel.queue : workerOptions(world, model),

@@ -33,7 +33,7 @@ await map.once('load');
 map.addLayer({
   id: 'dots',
   type: 'custom',
-  onAdd: (_, gl) => (dots = new Dots(gl as WebGL2RenderingContext, COUNT)),
+  onAdd: (_, gl) => (dots = new Dots(gl, COUNT)),
   prerender: () => void manager.tick(),
   render: (_, view) => dots.draw(view),
 });
