@@ -16,12 +16,15 @@ const WINDOW_FLAG_BITS: u32 = 3;
 pub fn open_window(handle: Handle, ordered: bool, buffer: Option<f64>, eager: bool) -> usize {
     let buffer = buffer.map(|buffer| buffer as u32);
     let window = Window::new(ordered, buffer, queue(handle).concurrency(), eager);
+    queue(handle).set_expects_more(true);
     engine(handle).windows.borrow_mut().insert(window)
 }
 
 #[wasm_bindgen]
 pub fn close_window(handle: Handle, window: usize) {
-    engine(handle).windows.borrow_mut().try_remove(window);
+    let mut windows = engine(handle).windows.borrow_mut();
+    windows.try_remove(window);
+    queue(handle).set_expects_more(!windows.is_empty());
 }
 
 #[wasm_bindgen]

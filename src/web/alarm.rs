@@ -30,15 +30,15 @@ pub struct Alarm {
 impl Alarm {
     /// One that is too early is left to ring: with timeouts, every task would move it.
     #[inline(always)]
-    pub fn is_stale(&self, wanted_at: Millis, is_empty: bool) -> bool {
-        self.at.get().map_or(wanted_at < NEVER, |set_for| wanted_at < set_for || is_empty)
+    pub fn is_stale(&self, wanted_at: Millis, is_idle: bool) -> bool {
+        self.at.get().map_or(wanted_at < NEVER, |set_for| wanted_at < set_for || is_idle)
     }
 
     pub fn set(&self, callback: &Function, at: Millis, now: Millis) {
         let at = (at < NEVER).then_some(at);
         let may_be_chained = !self.is_in_message.take();
         let needs_message = match at {
-            Some(at) if at == -NEVER => may_be_chained || self.is_throttled(now),
+            Some(at) if at == -NEVER => may_be_chained || self.trusts_messages(now),
             Some(_) => may_be_chained && global::is_hidden(),
             None => false,
         };
@@ -51,8 +51,8 @@ impl Alarm {
         self.message.set(needs_message.then(message).flatten());
     }
 
-    /// Says whether the event loop has had a proper turn. Messages can starve timers and frames, so
-    /// one counts only where timers are throttled anyway.
+    /// Says whether the event loop has had a proper turn. In a browser, messages can starve timers and
+    /// frames, so one counts only where timers are throttled anyway.
     pub fn ring(&self, cause: f64, now: Millis) -> bool {
         if self.at.take() == Some(-NEVER) && now - self.set_at.get() > THROTTLED {
             self.throttled_until.set(now + THROTTLED_FOR);
@@ -60,10 +60,10 @@ impl Alarm {
         self.timer.set(None);
         self.message.set(None);
         self.is_in_message.set(cause == ALARM_MESSAGE);
-        cause == ALARM || self.is_throttled(now)
+        cause == ALARM || self.trusts_messages(now)
     }
 
-    fn is_throttled(&self, now: Millis) -> bool {
-        now < self.throttled_until.get() || global::is_hidden()
+    fn trusts_messages(&self, now: Millis) -> bool {
+        now < self.throttled_until.get() || global::is_hidden() || global::frame_source().is_none()
     }
 }

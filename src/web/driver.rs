@@ -62,7 +62,7 @@ impl Driver {
         let turns = self.turns.as_ref();
         Needs {
             arming: turns.is_some_and(|turns| turns.is_stale(&queue, demand.turn))
-                || self.alarm.is_stale(demand.at, is_empty),
+                || self.alarm.is_stale(demand.at, queue.is_idle()),
             microtask: demand.turn && turns.is_none(),
             is_empty,
         }
@@ -125,14 +125,14 @@ impl Driver {
     }
 
     fn set_alarm(&self, callback: &Function, now: Millis) {
-        let (at, is_empty) = {
+        let (at, is_idle) = {
             let mut queue = self.queue();
-            if queue.is_empty() {
+            if queue.is_idle() {
                 queue.let_go_of_thread(now, false);
             }
-            (queue.demand().at, queue.is_empty())
+            (queue.demand().at, queue.is_idle())
         };
-        if self.alarm.is_stale(at, is_empty) {
+        if self.alarm.is_stale(at, is_idle) {
             self.alarm.set(callback, at, now);
         }
     }

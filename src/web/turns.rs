@@ -13,6 +13,9 @@ use super::source::Source;
 use crate::engine::page::{Cadence, Cause, Ledger, Member, Next, Surroundings, Wish};
 use crate::engine::{Millis, Queue};
 
+/// How often work that is held for another window's frames looks whether that has been closed.
+const CLOSED_CHECK: Millis = 1000.0;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Wait {
     /// The queue has no work.
@@ -114,7 +117,9 @@ impl Turns {
         let asked = frames.map_or(Ok(()), |frames| self.requests.ask_for_frame(frames, callback));
         let has_frames = source.around.has_frames && asked.is_ok();
         self.around.set(Surroundings { has_frames, ..source.around });
-        if !plan.is_held {
+        if plan.is_held && !source.is_global && !source.around.hidden {
+            self.requests.give_up_after(CLOSED_CHECK, callback);
+        } else if !plan.is_held {
             self.requests
                 .give_up_after(plan.cadence.frame_timeout(now, self.around.get()), callback);
         }

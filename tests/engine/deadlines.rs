@@ -55,6 +55,7 @@ fn no_timeout_passes_while_a_queue_is_stalled() {
     queue.set_stalled(true, 40.0);
     assert_eq!((queue.drain(500.0), queue.demand()), (vec![], IDLE));
     queue.set_stalled(true, 500.0);
+    queue.postpone(300.0);
     queue.set_stalled(false, 1000.0);
     assert_eq!(queue.demand().at, 1060.0);
 }

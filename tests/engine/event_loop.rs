@@ -100,3 +100,15 @@ fn a_thread_adds_up_the_time_that_it_was_frozen_however_often_it_is_told() {
     }
     assert_eq!(thread.frozen_for(), 40.0);
 }
+
+#[test]
+fn each_of_very_many_waiting_pools_gets_a_step() {
+    let mut queues = pools::<200>();
+    let mut now = 100.0;
+    for queue in &mut queues {
+        queue.add_many(0, 100);
+        now = run(queue, now);
+    }
+    queues[199].let_go_of_thread(now, true);
+    assert_eq!(queues[199].drain(now + 0.1).len(), 1);
+}

@@ -156,3 +156,13 @@ test("when another window's frames stop because it has closed, the global's take
   expect([log, popup.requests.size]).toEqual([['a', 'b'], 0]);
   expect(await display.frame()).toEqual(['c']);
 });
+
+test('work that is held for the frames of a window goes on once that has closed', async () => {
+  const display = installDisplay();
+  const popup = Object.assign(new Display(), { closed: false });
+  new TaskManager({ frames: popup, whenHidden: 'pause' }).run(work('a'));
+  await advance(5150);
+  popup.closed = true;
+  await advance(100);
+  expect(await display.frame()).toEqual(['a']);
+});

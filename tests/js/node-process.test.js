@@ -76,7 +76,12 @@ test('a map whose iterator is dropped lets go of its items, and closes its sourc
         console.log('closed');
       }
     }
-    const readOne = async () => void (await pool.map(source(), () => 1)[Symbol.asyncIterator]().next());
+    async function readOne() {
+      globalThis.iterator = pool.map(source(), () => 1)[Symbol.asyncIterator]();
+      await iterator.next();
+      await pool.idle();
+      globalThis.iterator = undefined;
+    }
     await readOne();
     for (let round = 0; round < 4; round++) {
       await new Promise((resolve) => setTimeout(resolve, 10));
@@ -123,7 +128,26 @@ test('a burst takes under twice the wasm memory that it needs, which other queue
   expect(growths).toBeLessThan(20);
 });
 
+test('a pool does not hang where only the timers are fake', async () => {
+  const lines = await linesOf(`
+    globalThis.setTimeout = () => 0;
+    const spin = (end) => { while (performance.now() < end); };
+    const results = await new Pool().map(Array(20).fill(1), () => spin(performance.now() + 1)).toArray();
+    console.log(String(results.length));`);
+  expect(lines).toEqual(['20']);
+});
+
 test.for([
+  [
+    'a map of a slow source',
+    `pool.map((async function* () {
+      for (;;) {
+        await 0;
+        for (const end = performance.now() + 3; performance.now() < end; );
+        yield;
+      }
+    })(), () => {}, { signal }).toArray()`,
+  ],
   ['a map', 'pool.map(endless(), async () => {}, { signal }).toArray()'],
   [
     'an async generator',

@@ -94,6 +94,14 @@ describe('several managers', () => {
     expect([all.match(/a/g).length, all.includes('s')]).toEqual([4, false]);
   });
 
+  test('do not all take those steps in one frame', async () => {
+    busy('c', { priority: 'critical' });
+    for (let count = 0; count < 30; count++) busy('i', { priority: 'idle', maxWait: 200 });
+    const all = await frames(18);
+    expect(all.join('').match(/i/g)).toHaveLength(30);
+    expect(Math.max(...all.map((frame) => frame.length))).toBe(8);
+  });
+
   test("with 'auto' give the spare time to the most urgent", async () => {
     busy('i', { processLimitTime: 'auto', priority: 'idle' });
     busy('c', { processLimitTime: 'auto', priority: 'critical' });
@@ -145,6 +153,18 @@ describe('work that arrives within a frame', () => {
       for (const index of range(60)) await manager.run(work(index));
     })();
     expect(await display.frame()).toEqual(range(60));
+  });
+
+  test('does not go on for ever on a clock that stands still', async () => {
+    const manager = new TaskManager();
+    let isStopped = false;
+    void sleep(20).then(() => (isStopped = true));
+    const loop = (async () => {
+      for (let count = 0; count < 200_000; count++)
+        if (await manager.run(() => isStopped)) return 'stopped';
+    })();
+    await display.frames(2);
+    expect(await loop).toBe('stopped');
   });
 
   const deeply = async (promise, depth) => (depth ? await deeply(promise, depth - 1) : promise);

@@ -136,8 +136,8 @@ async fn a_hidden_page_takes_the_turns_it_is_owed_without_a_timer() {
     let host = Host::framed(|| Frames::Global);
     host.page.stop_frames();
     host.sleep(100.0).await;
-    (0..3).for_each(|_| _ = host.enroll(None));
     host.page.set_hidden(true);
+    (0..3).for_each(|_| _ = host.enroll(None));
     host.idle().await;
     assert_eq!(host.callers(), ["other"; 3]);
 }

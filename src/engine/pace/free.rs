@@ -14,17 +14,21 @@ const LONGEST_HOLD: Millis = 4.0;
 const LONGEST_GAP: Millis = 1.5;
 
 pub struct Free {
+    /// Whether more work may follow though the queue is empty, as from a `map` that awaits its source.
+    pub expects_more: bool,
     /// How long abandoned work keeps its slot.
     pub grace: Millis,
     /// None for a queue whose tasks run elsewhere.
     pub thread: Option<&'static Thread>,
     /// When it started something, if the event loop has not turned since. Once it waits, `-NEVER`.
     held_since: Millis,
+    /// It has waited for the event loop, so it gets one step however many other pools have too.
+    is_owed_a_step: bool,
 }
 
 impl Free {
     pub fn new(grace: Millis) -> Self {
-        Self { grace, thread: None, held_since: NEVER }
+        Self { expects_more: false, grace, thread: None, held_since: NEVER, is_owed_a_step: false }
     }
 
     /// Whether a task or a step may start now.
@@ -41,7 +45,7 @@ impl Free {
         // Those that wait each get a callback of their own, and a timer may be behind them all.
         let rivals = thread.waiting.get();
         let held_for = now - smaller(self.held_since, thread.held_since.get());
-        if held_for * (1.0 + rivals) < LONGEST_HOLD {
+        if core::mem::take(&mut self.is_owed_a_step) || held_for * (1.0 + rivals) < LONGEST_HOLD {
             return true;
         }
         thread.waiting.set(rivals + f64::from(!self.is_waiting()));
@@ -67,6 +71,7 @@ impl Free {
         thread.waiting.set(thread.waiting.get() - f64::from(self.is_waiting()));
         if has_turned {
             thread.held_since.set(now);
+            self.is_owed_a_step = self.is_waiting();
         } else if self.held_since < NEVER {
             thread.last_held.set(now);
         }

@@ -12,6 +12,9 @@ const PIECE: Millis = 2.0;
 /// Work that comes this soon after a turn is taken to come from code that the turn set going.
 const SAME_RUN: Millis = 2.0;
 
+/// The most time in one frame for steps that queues are owed. Any more wait for the next.
+const MOST_OWED: Millis = 5.0;
+
 pub struct Frame {
     pub number: f64,
     /// What the source called the last frame that it gave.
@@ -28,6 +31,8 @@ pub struct Frame {
     unbroken_until: Millis,
     /// What ticks have taken since it was opened. The next frame pays for that.
     ticked: Millis,
+    /// What steps that queues were owed have taken.
+    pub owed: Millis,
     pub has_run: bool,
     pub is_closed: bool,
     pub is_painted: bool,
@@ -47,6 +52,7 @@ impl Frame {
             spare_until: NEVER,
             unbroken_until: NEVER,
             ticked: 0.0,
+            owed: 0.0,
             has_run: false,
             is_closed: true,
             is_painted: true,
@@ -65,6 +71,7 @@ impl Frame {
         exchange.number(&mut self.spare_until);
         exchange.number(&mut self.unbroken_until);
         exchange.number(&mut self.ticked);
+        exchange.number(&mut self.owed);
         exchange.flag(&mut self.has_run);
         exchange.flag(&mut self.is_closed);
         exchange.flag(&mut self.is_painted);
@@ -109,6 +116,10 @@ impl Frame {
 
     pub fn follows_a_turn(&self, now: Millis) -> bool {
         (0.0..=SAME_RUN).contains(&(now - self.rested_at))
+    }
+
+    pub fn pays_debts(&self) -> bool {
+        self.owed < MOST_OWED
     }
 
     pub fn has_spare_time(&self) -> bool {
@@ -158,7 +169,7 @@ impl Frame {
 
     fn reset(&mut self, now: Millis) {
         (self.opened_at, self.rested_at, self.ends_at) = (now, now, now + self.headroom.period());
-        (self.spent, self.ticked) = (0.0, 0.0);
+        (self.spent, self.ticked, self.owed) = (0.0, 0.0, 0.0);
         (self.spare_until, self.unbroken_until) = (NEVER, NEVER);
         (self.has_run, self.is_closed) = (false, false);
         (self.is_painted, self.awaits_paint) = (true, false);

@@ -127,9 +127,10 @@ impl Member {
         if is_late && !claim.is_auto {
             span = span.within(ledger.frame.remainder());
         }
+        let pays_debts = ledger.frame.pays_debts();
         let is_first = is_chosen && !ledger.frame.has_run;
         if let (Some(budget), rival) = (queue.budget(), self.rival(ledger)) {
-            budget.begin_turn(now, Share { span, rival, is_first });
+            budget.begin_turn(now, Share { span, rival, is_first, pays_debts });
         }
         if let Some(claim) = ledger.claim(self.id) {
             claim.has_turn = is_chosen;
@@ -195,6 +196,8 @@ impl Member {
         if kind == Turn::Own && turn.has_run {
             self.served = ledger.next_serial();
             ledger.frame.has_run = true;
+        } else if kind == Turn::Owed && turn.has_run {
+            ledger.frame.owed += turn.length;
         }
         let has_pieces_left = turn.has_run && ledger.frame.has_pieces_left(now);
         let Some(claim) = ledger.claim(self.id) else { return false };

@@ -2,7 +2,7 @@
 
 use super::Queue;
 use crate::engine::pace::Pace;
-use crate::engine::{Millis, Thread};
+use crate::engine::{Millis, NEVER, Thread};
 
 impl Queue {
     /// Opens a slice that shares its frame with no other queue, of `length` if that is given.
@@ -26,8 +26,22 @@ impl Queue {
         }
     }
 
+    /// Says whether more work may follow an empty queue without the event loop having turned.
+    pub fn set_expects_more(&mut self, expects_more: bool) {
+        if let Pace::Free(free) = &mut self.pace {
+            free.expects_more = expects_more;
+        }
+    }
+
+    /// Whether it is empty, and has no more use for an alarm.
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.is_empty()
+            && !matches!(&self.pace, Pace::Free(free) if free.expects_more && free.alarm() < NEVER)
+    }
+
     /// To be called when the alarm that [`demand`](Self::demand) asks for rings, which shows that the
-    /// event loop `has_turned`, and when it is withdrawn from an empty queue.
+    /// event loop `has_turned`, and when it is withdrawn from an idle queue.
     pub fn let_go_of_thread(&mut self, now: Millis, has_turned: bool) {
         if let Pace::Free(free) = &mut self.pace {
             free.let_go(now, has_turned);
@@ -35,9 +49,12 @@ impl Queue {
     }
 
     /// That long has passed in which work could not go on, so its timeouts and graces end later.
-    /// Delays and back-offs do not.
+    /// Delays and back-offs do not. Time within a stall is allowed for when that ends.
     #[inline(never)]
     pub fn postpone(&mut self, by: Millis) {
+        if self.stalled_since.is_some() {
+            return;
+        }
         let backlog = &*self.backlog;
         self.timers.postpone(by, |id| backlog.state(id).has_started());
         self.gates.installed.iter_mut().for_each(|gate| gate.postpone(by));

@@ -75,7 +75,7 @@ impl Budget {
             }
             // Other queues have this frame. Many may be in the same case, so each is owed a step
             // only once for each wait, and not in every frame.
-            Phase::Fresh => {
+            Phase::Fresh if self.share.pays_debts => {
                 let owed = self.take_owed(now, top, lanes)?;
                 self.lanes[owed].passed_over_since = now;
                 return Some(owed);

@@ -20,6 +20,9 @@ pub use measure::Stats;
 /// How long a lane may be passed over, unless the application says otherwise.
 const DEFAULT_MAX_WAIT: Millis = 1000.0;
 
+/// More awaited tasks than any frame has time for. A fake clock, which stands still, sets no end.
+const MOST_LINGERS: u32 = 50_000;
+
 /// How a lane compares with those of other queues: 0 is critical, and 3 is idle.
 pub type Urgency = u32;
 
@@ -43,6 +46,8 @@ pub struct Share {
     pub rival: Urgency,
     /// No step has run in this frame. The first always may, or an oversized task would wait for ever.
     pub is_first: bool,
+    /// Whether a queue that the others pass over may have a step that it is owed.
+    pub pays_debts: bool,
 }
 
 /// How a turn went.
@@ -93,6 +98,7 @@ pub struct Budget {
     start: Millis,
     has_run: bool,
     is_fresh: bool,
+    lingers: u32,
     /// Lanes above this one have had any step that they were owed.
     owed_from: usize,
     /// A lane whose owed step was too heavy for the last frame, and is the first of the next.
@@ -130,9 +136,15 @@ impl Budget {
             start: 0.0,
             has_run: false,
             is_fresh: false,
+            lingers: 0,
             owed_from: 0,
             put_off: None,
-            share: Share { span: Span::NONE, rival: Urgency::MAX, is_first: false },
+            share: Share {
+                span: Span::NONE,
+                rival: Urgency::MAX,
+                is_first: false,
+                pays_debts: false,
+            },
             phase: Phase::Spent,
             turn_has_run: false,
             may_linger: false,
@@ -175,7 +187,12 @@ impl Budget {
         self.length = length.or(self.fixed_limit()).unwrap_or(Self::DEFAULT_LIMIT);
         self.begin_turn(
             now,
-            Share { span: Span::until(NEVER), rival: Urgency::MAX, is_first: true },
+            Share {
+                span: Span::until(NEVER),
+                rival: Urgency::MAX,
+                is_first: true,
+                pays_debts: true,
+            },
         );
         self.is_tick = true;
     }
@@ -184,6 +201,7 @@ impl Budget {
         self.coarse_clock.note(now);
         self.length = self.fixed_limit().unwrap_or(NEVER);
         (self.used, self.has_run, self.is_fresh, self.owed_from) = (0.0, false, true, 0);
+        self.lingers = 0;
         self.load.empty();
         for (record, lane) in self.lanes.iter_mut().zip(lanes) {
             record.passed_over_since =
@@ -219,7 +237,13 @@ impl Budget {
     /// Whether a turn that has run out of work should wait a moment for more, from the code that
     /// awaited its tasks. It says so once after each run of steps.
     pub(in crate::engine) fn take_linger(&mut self) -> bool {
-        core::mem::take(&mut self.may_linger) && self.phase == Phase::Filling && !self.is_tick
+        let lingers =
+            core::mem::take(&mut self.may_linger) && self.phase == Phase::Filling && !self.is_tick;
+        self.lingers += u32::from(lingers);
+        if self.lingers == MOST_LINGERS {
+            (self.length, self.share.span) = (0.0, Span::NONE);
+        }
+        lingers
     }
 
     /// Nothing more is to be run for now. What turns up later gets only the time that is left.
