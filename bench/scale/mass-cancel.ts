@@ -47,9 +47,10 @@ function thin<Observed>(
       return { cancelled: false, observed: observe(heard) };
     });
     return () => {
-      for (let id; (id = engine.take_any(handle, 0)) !== NONE;) {
-        tasks[id].cancelled = true;
-        tell(tasks[id].observed);
+      for (let taken; (taken = engine.take_any(handle, 0)) !== NONE;) {
+        const task = tasks[taken >> 1];
+        task.cancelled = true;
+        tell(task.observed);
       }
     };
   };

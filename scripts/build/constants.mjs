@@ -13,7 +13,7 @@ const SHARED = {
     ...['NEEDS_ARMING', 'NEEDS_MICROTASK', 'EMPTY', 'Stat'],
   ],
   'bindings/options.rs': ['Field'],
-  'bindings/tasks.rs': ['NEEDS_ATTENTION'],
+  'bindings/tasks.rs': ['NEEDS_ATTENTION', 'FINISHED'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/pace/budget/mod.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],

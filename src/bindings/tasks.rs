@@ -11,6 +11,8 @@ use framelane::web::Needs;
 /// the crossing that would say so.
 const NEEDS_ATTENTION: u32 = 1;
 
+const FINISHED: u32 = 1;
+
 /// The id, shifted past `NEEDS_ATTENTION`, or a negated `EnrollError`.
 #[wasm_bindgen]
 pub fn enroll(handle: Handle, lane: LaneId) -> i32 {
@@ -55,15 +57,17 @@ pub fn finish(handle: Handle, id: TaskId) {
     queue(handle).finish(id);
 }
 
-/// Some task of the lane, or `NONE`. Unless it has started, it is finished in the same crossing.
+/// `NONE`, or some task of the lane, shifted past `FINISHED`: unless it has started, it is finished
+/// in the same crossing.
 #[wasm_bindgen]
 pub fn take_any(handle: Handle, lane: LaneId) -> i32 {
     let mut queue = queue(handle);
     let Some(id) = queue.any_in(lane) else { return NONE };
-    if !queue.has_started(id) {
+    let is_waiting = !queue.has_started(id);
+    if is_waiting {
         queue.finish(id);
     }
-    id.cast_signed()
+    (id << 1 | flag(is_waiting, FINISHED)).cast_signed()
 }
 
 #[wasm_bindgen]

@@ -76,3 +76,13 @@ test('an attempt that times out while its `when` runs is retried once', async ()
   expect(await finish(result)).toBe('second');
   expect(manager.status.every(({ size }) => size === 0)).toBe(true);
 });
+
+test('a start that a rate refuses can be terminated from its own `when`', async () => {
+  const pool = new Pool({ rate: { limit: 10, per: 10, weighted: true } });
+  const retry = { attempts: 2, when: () => (pool.terminateAll(), true) };
+  const refused = pool.run(work('refused'), { weight: 5, retry });
+  pool.rate = { limit: 1, per: 10, weighted: true };
+  await expect(finish(refused)).rejects.toMatchObject({ name: 'AbortError' });
+  expect(pool.status.map(({ size, running }) => size + running)).toEqual([0, 0, 0, 0]);
+  expect(await finish(pool.run(work('next')))).toBe('next');
+});

@@ -1,5 +1,5 @@
 import type { Handle } from '../engine/create.js';
-import { KEPT_CAPACITY, NONE } from '../engine/generated/constants.js';
+import { FINISHED, KEPT_CAPACITY, NONE } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { guard, report } from '../support/report.js';
 import { cancel, cancelAll } from '../task/cancel.js';
@@ -78,10 +78,12 @@ export class Attempts {
 
   /** Some task of the lane. One that waits has lost its place, and any other is to be abandoned. */
   _takeAny(lane: number): Task | undefined {
-    const id = engine.take_any(this._handle, lane);
-    if (id === NONE) return undefined;
+    const answer = engine.take_any(this._handle, lane);
+    if (answer === NONE) return undefined;
+    const id = answer >> 1;
     const task = taskOf(this._entries[id] as Task | Attempt);
-    if (task._state === State.Waiting) {
+    // Only the engine knows: a task that it has refused is running here, and waiting there.
+    if (answer & FINISHED) {
       this._entries[id] = undefined;
       task._id = NO_ID;
     }
