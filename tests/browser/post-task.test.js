@@ -6,7 +6,11 @@ import { eachBrowser } from './harness.js';
 const NAMES = ['scheduler', 'TaskController', 'TaskSignal', 'TaskPriorityChangeEvent'];
 
 eachBrowser((page) => {
-  beforeEach(() => page.goto(`${page.origin}/tests/browser/pages/post-task.html`));
+  beforeEach(async () => {
+    await page.goto(`${page.origin}/tests/browser/pages/post-task.html`);
+    // On a busy machine, WebKit's driver can return before the page's module has run.
+    await page.driver.wait(() => page.evaluate(() => 'facade' in globalThis), 10_000);
+  });
 
   const hasOwnScheduler = page.engine !== 'webkit';
 

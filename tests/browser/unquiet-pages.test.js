@@ -31,7 +31,8 @@ eachBrowser((page) => {
     });
     expect(visibilityState).toBe('visible');
     if (page.engine === 'chromium') expect(frames).toBeLessThan(10);
-    expect(slices).toBeGreaterThan(100);
+    // WebKit gives such an iframe 30 frames a second. Throttled timers alone would give four slices.
+    expect(slices).toBeGreaterThan(50);
     expect(steps).toBeGreaterThan(300);
   });
 
