@@ -52,7 +52,7 @@ impl Alarm {
     }
 
     /// Says whether the event loop has had a proper turn. In a browser, messages can starve timers and
-    /// frames, so one counts only where timers are throttled anyway.
+    /// frames, so one counts only where timers are throttled anyway, or there are no frames.
     pub fn ring(&self, cause: f64, now: Millis) -> bool {
         if self.at.take() == Some(-NEVER) && now - self.set_at.get() > THROTTLED {
             self.throttled_until.set(now + THROTTLED_FOR);

@@ -66,7 +66,7 @@ impl Record {
 
     pub fn write(&self, ledger: Ledger) {
         let numbers = ledger.into_numbers();
-        // In place where it can be: making a typed array takes longer than all else in a turn.
+        // In place where it can be: a new typed array is a good part of what a turn costs.
         if self.ledger().length() as usize != numbers.len() {
             self.set_ledger(&Float64Array::new_with_length(numbers.len() as u32));
         }

@@ -70,10 +70,12 @@ impl Turns {
         let (mut ledger, mut member) = (record.read(), self.member.borrow_mut());
         let has_work = queue.demand().turn;
         let is_held = has_work && !source.is_manual && self.holds(&ledger, source.around);
-        let wish = match () {
-            () if !has_work || is_held || source.is_manual => Wish::Nothing,
-            () if source.is_global && !source.around.hidden => Wish::EarlyTurn,
-            () => Wish::Turn,
+        let wish = if !has_work || is_held || source.is_manual {
+            Wish::Nothing
+        } else if source.is_global && !source.around.hidden {
+            Wish::EarlyTurn
+        } else {
+            Wish::Turn
         };
         queue.set_stalled(is_held, now);
         let next = member.settle(&mut ledger, queue, now, wish);

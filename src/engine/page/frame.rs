@@ -88,7 +88,7 @@ impl Frame {
     pub fn open(&mut self, now: Millis, timestamp: Option<Millis>) {
         // If the last frame never reached its paint, there is no spare time: run one step now.
         let is_starved = self.awaits_paint;
-        let ticked = if now - self.rested_at < 2.0 * FRAME { self.ticked } else { 0.0 };
+        let ticked = self.recent_ticks(now);
         self.reset(now);
         self.number += 1.0;
         self.spent = ticked;
@@ -163,8 +163,13 @@ impl Frame {
 
     /// A tick may come before or after the others' turns. Either way, those that follow it pay.
     pub fn charge_tick(&mut self, length: Millis, now: Millis) {
-        self.ticked = length + if now - self.rested_at < 2.0 * FRAME { self.ticked } else { 0.0 };
+        self.ticked = length + self.recent_ticks(now);
         self.charge(length, now);
+    }
+
+    /// Ticks from before the page went quiet are not for a later frame to pay.
+    fn recent_ticks(&self, now: Millis) -> Millis {
+        if now - self.rested_at < 2.0 * FRAME { self.ticked } else { 0.0 }
     }
 
     fn reset(&mut self, now: Millis) {

@@ -101,7 +101,7 @@ impl Queue {
     #[inline(always)]
     pub fn abandon(&mut self, id: TaskId, now: Millis) -> bool {
         match &self.pace {
-            Pace::Free(free) if self.backlog.state(id).has_started() => {
+            Pace::Free(free) if self.has_started(id) => {
                 self.timers.set(id, now + free.grace);
                 self.backlog.set_state(id, State::Stopping);
                 true

@@ -2,7 +2,7 @@
 
 import type { Source } from './options.js';
 
-/** Reads an array as its own iterator would, in a third of the time: it makes no result objects. */
+/** Reads an array as its own iterator would, but makes no result objects. */
 class ArrayCursor<I> {
   done = false;
   value: I | undefined = undefined;

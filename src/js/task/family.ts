@@ -34,7 +34,7 @@ export function rankAlone(task: TaskRecord, rank: number): boolean {
 }
 
 function rankOne(task: TaskRecord, rank: number): void {
-  if ((task._lazy?._rank ?? 0) === rank) return;
+  if (task.rank === rank) return;
   task._lazyState()._rank = rank;
   task._queue?._rerank(task, rank);
 }
