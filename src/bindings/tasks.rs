@@ -17,7 +17,10 @@ const FINISHED: u32 = 1;
 #[wasm_bindgen]
 pub fn enroll(handle: Handle, lane: LaneId) -> i32 {
     let enrolled = queue(handle).enroll(lane);
-    encode(enrolled, attention(handle))
+    // V8 learns nothing from a function's first calls, and only a burst's first task needs attention.
+    // Unless it sees that branch taken, it throws its optimised code away when the next burst comes.
+    let is_reminder = enrolled.is_ok_and(u32::is_power_of_two);
+    encode(enrolled, attention(handle) | flag(is_reminder, NEEDS_ATTENTION))
 }
 
 /// The same, with the options that have been drafted since the last call.

@@ -1,14 +1,17 @@
 //! Taking cancelled tasks out of a queue a batch at a time.
 //!
 //! Each removal waits for memory that is not in the cache: the task and its two neighbours. One at a
-//! time, from JavaScript, those waits add up. In a loop of their own, they overlap.
+//! time, from JavaScript, those waits add up. In a loop of their own they overlap, and in order of
+//! id there are few.
 
+use alloc::vec;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{Queue, TaskId};
 
-/// Enough for the waits to overlap, and too few to hold up whatever comes next.
-const BATCH: usize = 256;
+/// A sweep of this many takes under a millisecond.
+const BATCH: usize = 32_768;
 
 /// Holds a queue, and lets no one see it before the cancelled tasks have been taken out.
 pub struct Sweeper {
@@ -45,8 +48,21 @@ impl Sweeper {
 
     #[inline(never)]
     fn sweep(&mut self) {
-        for id in self.cancelled.drain(..) {
-            self.queue.finish(id);
+        let cancelled = mem::take(&mut self.cancelled);
+        let words = self.queue.peak().div_ceil(u64::BITS) as usize;
+        // Sorting by bits takes time for every id, so it pays only where many are cancelled.
+        if cancelled.len() <= words {
+            return cancelled.into_iter().for_each(|id| self.queue.finish(id));
+        }
+        let mut bits = vec![0_u64; words];
+        for id in cancelled {
+            bits[(id / u64::BITS) as usize] |= 1 << (id % u64::BITS);
+        }
+        for (first, mut word) in (0..).step_by(u64::BITS as usize).zip(bits) {
+            while word != 0 {
+                self.queue.finish(first + word.trailing_zeros());
+                word &= word - 1;
+            }
         }
     }
 }

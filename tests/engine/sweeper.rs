@@ -13,17 +13,17 @@ fn holding(tasks: u32) -> Sweeper {
 
 #[test]
 fn no_cancelled_task_is_counted_or_started() {
-    for cancelled in [1, 255, 256, 257, 999] {
-        let mut sweeper = holding(1000);
-        (0..cancelled).for_each(|id| _ = sweeper.cancel(id));
-        assert_eq!(sweeper.queue().waiting(0), 1000 - cancelled);
+    for cancelled in [1, 64, 625, 626, 32_767, 32_768, 32_769, 39_999] {
+        let mut sweeper = holding(40_000);
+        (0..cancelled).rev().for_each(|id| _ = sweeper.cancel(id));
+        assert_eq!(sweeper.queue().waiting(0), 40_000 - cancelled);
         assert_eq!(sweeper.queue().poll(0.0).map(|step| step.subject), Some(cancelled));
     }
 }
 
 #[test]
 fn only_the_last_in_line_changes_the_demand() {
-    for tasks in [1, 2, 256, 257, 600] {
+    for tasks in [1, 2, 600, 32_768, 32_769] {
         let mut sweeper = holding(tasks);
         let noticed: Vec<u32> = (0..tasks).filter(|&id| sweeper.cancel(id)).collect();
         assert_eq!(noticed, [tasks - 1]);

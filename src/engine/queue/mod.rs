@@ -117,6 +117,11 @@ impl Queue {
         self.backlog.is_empty()
     }
 
+    /// Every id so far is below this.
+    pub(super) fn peak(&self) -> u32 {
+        self.backlog.peak()
+    }
+
     /// How many tasks need only a turn.
     #[inline(always)]
     pub fn in_line(&self) -> u32 {

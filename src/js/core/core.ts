@@ -5,8 +5,8 @@ import { Listeners } from '../support/listeners.js';
 import { Cancellation } from '../task/cancel.js';
 import { cancelIfStale, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
-import type { CheckedOptions, TaskQueue, TaskRecord } from '../task/record.js';
-import { isObserved, setOutcome } from '../task/settle.js';
+import { type CheckedOptions, NO_ID, type TaskQueue, type TaskRecord } from '../task/record.js';
+import { abortQuietly, hasCallbacks } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import { Attempts } from './attempts.js';
@@ -105,8 +105,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
   _drop(task: TaskRecord, reason: unknown): boolean {
     if (task._state !== State.Waiting || this._isHeard(task)) return false;
-    setOutcome(task, State.Aborted, reason);
-    task._queue = undefined;
+    abortQuietly(task, reason);
     if (this._attempts._cancelWaiting(task._id)) this._reconcile();
     return true;
   }
@@ -115,9 +114,9 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     this._attempts._abandon(task);
   }
 
-  /** Whether anyone could have to be told when the task settles. */
+  /** Whether the application could be called when the task settles. */
   _isHeard(task: TaskRecord): boolean {
-    return isObserved(task) || !!this._listeners;
+    return hasCallbacks(task) || !!this._listeners;
   }
 
   _onSettled(task: TaskRecord): boolean {
@@ -204,12 +203,9 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   private _withdrawLane(lane: number, cancellation: Cancellation): void {
     for (let task; (task = this._attempts._takeAny(lane));) {
-      if (task._state !== State.Waiting || this._isHeard(task)) {
-        cancellation._withdraw(task);
-      } else {
-        setOutcome(task, State.Aborted, undefined);
-        task._queue = undefined;
-      }
+      if (task._id !== NO_ID) this._abandon(task);
+      if (this._isHeard(task)) cancellation._add(task);
+      else abortQuietly(task, task._promise && cancellation._sharedReason());
     }
   }
 }

@@ -101,20 +101,27 @@ export class WorkLoop {
   };
 
   private readonly _poll = (): void => {
+    // Reading the clock costs more than all else in a step, so it waits until the engine asks. Looking
+    // it up costs as much again, but fake timers replace it, so it is kept for one run only.
+    let stop = this._performSteps(undefined);
+    if (stop === NEEDS_TIME) stop = this._performSteps(performance);
+    if (stop === LINGER) this._letMicrotasksRun();
+  };
+
+  /**
+   * Returns what the engine said in place of a step. What follows from that is left to the caller:
+   * on its first rare branch, V8 would throw this loop's optimised code away.
+   */
+  private _performSteps(clock: Performance | undefined): number {
     const handle = this._handle;
     const executor = this._owner._executor;
-    // Reading it costs more than all else in a step, so it waits until the engine asks. Looking it
-    // up costs as much again, but fake timers replace it, so it is kept for one run only.
-    let clock: Performance | undefined;
     let ended = NONE;
     while (!this._suspended) {
       const step = engine.poll(handle, ended, clock ? clock.now() : NaN);
-      if (step === NONE) return;
-      ended = NONE;
-      if (step === NEEDS_TIME) clock = performance;
-      else if (step === LINGER) this._letMicrotasksRun();
-      else ended = executor._perform(step & ((1 << STEP_KIND_BITS) - 1), step >> STEP_KIND_BITS);
+      if (step < 0) return step;
+      ended = executor._perform(step & ((1 << STEP_KIND_BITS) - 1), step >> STEP_KIND_BITS);
     }
     engine.end_step(handle, ended);
-  };
+    return NONE;
+  }
 }

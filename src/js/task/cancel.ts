@@ -18,40 +18,60 @@ export function cancelAll(tasks: Iterable<TaskRecord | undefined>, reason: unkno
  * no listener sees a queue half emptied, and what a listener enrols is not swept away with the rest.
  */
 export class Cancellation {
-  private readonly _withdrawn: TaskRecord[] = [];
+  /**
+   * The tasks form a list through their `_action`, which they have no more use for. An array that
+   * grew with them would set off the garbage collector.
+   */
+  private readonly _head: Pick<TaskRecord, '_action'> = { _action: undefined };
+  private _tail = this._head;
+  private _isReasonSeen = false;
   private readonly _orphans: Iterable<TaskRecord>[] = [];
   private readonly _queues = new Set<TaskQueue | undefined>();
-  private _lastQueue: TaskQueue | undefined = undefined;
 
   constructor(private _reason: unknown) {
     noteCancellation(_reason);
   }
 
-  /** Takes an unsettled task out of its queue. It runs none of the application's code. */
-  _withdraw(task: TaskRecord): void {
-    const queue = task._queue;
-    if (queue !== this._lastQueue) this._queues.add((this._lastQueue = queue));
-    queue?._abandon(task);
-    setOutcome(task, State.Aborted, this._reason);
-    this._withdrawn.push(task);
-    if (task._lazy?._children) this._orphans.push(task._lazy._children);
+  /** A DOMException takes microseconds to make, so they share one, made only if it will be seen. */
+  _sharedReason(): unknown {
+    return this._reason === undefined ? (this._reason = abortError()) : this._reason;
   }
 
+  /** Cancels a task that its queue has let go of. It runs none of the application's code. */
+  _add(task: TaskRecord): void {
+    const lazy = task._lazy;
+    setOutcome(task, State.Aborted, this._reason);
+    this._tail = this._tail._action = task;
+    if (task._promise ?? lazy?._listeners ?? lazy?._controller) this._isReasonSeen = true;
+    if (lazy?._children) this._orphans.push(lazy._children);
+  }
+
+  /** Takes those that are unsettled out of their queues, and adds them. */
   _withdrawAll(tasks: Iterable<TaskRecord | undefined>): void {
-    for (const task of tasks) if (task && !task._isSettled()) this._withdraw(task);
+    for (const task of tasks) {
+      if (!task || task._isSettled()) continue;
+      this._queues.add(task._queue);
+      task._queue?._abandon(task);
+      this._add(task);
+    }
   }
 
   _announce(): void {
     // The list grows as it is walked, so a chain of any depth needs no stack.
     for (const children of this._orphans) this._withdrawAll(children);
-    this._withdrawn.forEach((task) => this._announceOne(task));
+    const reason = this._isReasonSeen ? this._sharedReason() : this._reason;
+    announceFrom(this._head._action as Link, reason);
     for (const queue of this._queues) queue?._reconcile();
   }
+}
 
-  private _announceOne(task: TaskRecord): void {
-    // A DOMException takes microseconds to make, so they share one, made only if it will be seen.
-    const isSeen = task._promise ?? task._lazy?._controller ?? task._lazy?._listeners;
-    if (isSeen && task._value === undefined) task._value = this._reason ??= abortError();
+type Link = TaskRecord | undefined;
+
+function announceFrom(first: Link, reason: unknown): void {
+  for (let task = first, next; task; task = next) {
+    next = task._action as Link;
+    task._action = undefined;
+    task._value ??= reason;
     announce(task);
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
+import { noteCancellation } from './reasons.js';
 import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
@@ -12,9 +13,18 @@ export function setOutcome(task: TaskRecord, state: State, value: unknown): void
   task._action = undefined;
 }
 
-/** Whether `announce` could have anyone to tell, besides the listeners of the task's queue. */
-export function isObserved(task: TaskRecord): boolean {
-  return (task._promise ?? task._lazy ?? task._onSettled) !== undefined;
+/** Whether `announce` could call the application, besides the listeners of the task's queue. */
+export function hasCallbacks(task: TaskRecord): boolean {
+  return (task._lazy ?? task._onSettled) !== undefined;
+}
+
+/** Both moves of a cancellation at once, for a task that has no one to call. */
+export function abortQuietly(task: TaskRecord, reason: unknown): void {
+  setOutcome(task, State.Aborted, reason);
+  task._queue = undefined;
+  if (!task._promise) return;
+  noteCancellation(reason);
+  settlePromise(task, task);
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
@@ -60,4 +70,4 @@ function unlink(task: TaskRecord, options: CheckedOptions): CheckedOptions | und
   return (name ?? discard) ? { name, discard } : undefined;
 }
 
-function ignore(): void {}
+export function ignore(): void {}

@@ -7,7 +7,7 @@ import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
 import { abortError } from './reasons.js';
-import { settlePromise } from './settle.js';
+import { ignore, setOutcome, settlePromise } from './settle.js';
 import { Call, CALL_BITS, State, STATE_BITS, STATUSES } from './state.js';
 
 /**
@@ -60,6 +60,12 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal */ _promise: Deferred['_promise'];
   /** @internal */ _resolve: Deferred['_resolve'];
   /** @internal */ _reject: Deferred['_reject'];
+
+  /**
+   * @internal V8 throws away all the code that makes tasks when a field first changes, and again when
+   * no task is left. One that has been through its life, and stays, prevents both.
+   */
+  static readonly _specimen = lived(new Task('', ignore));
 
   constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
     if (typeof priority !== 'string') is.string(priority, 'priority');
@@ -237,4 +243,10 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   private _isMovable(): boolean {
     return this._state === State.Waiting || (!this._isSettled() && !!this._lazy?._children);
   }
+}
+
+function lived(task: Task): Task {
+  task._id = 0;
+  setOutcome(task, State.Done, task);
+  return task;
 }
