@@ -60,7 +60,7 @@ export const busyPage: Case = async (session) => {
     title: 'A busy page',
     caption:
       `Median of ${ROUNDS} rounds. The managers come from three copies of the package, and have ` +
-      `steps of ${SHARED_STEP} ms. The pools have steps of ${POOL_STEP} ms that never wait.`,
+      `steps of ${SHARED_STEP} ms. The pools have steps of ${POOL_STEP} ms, and wait for no timer.`,
     header: ['', 'measured'],
     rows: [[`${managers}: mean work in a frame`, `${format(shared.mean)} ms`]],
     targets,

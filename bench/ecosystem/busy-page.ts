@@ -110,6 +110,8 @@ export const poolHold: Workload = (contender) => {
   const works: Record<string, (size: number) => Promise<unknown>> = {
     map,
     'ten maps': (size) => Promise.all(range(10).map(() => map(Math.ceil(size / 10)))),
+    'work after an await': (size) =>
+      new Pool({ concurrency: 100 }).map(range(size), () => Promise.resolve().then(step)).toArray(),
     'async generator': (size) =>
       new Pool().run(async function* () {
         for (let left = size; left > 0; left--) {

@@ -7,4 +7,4 @@ export const SHARED_STEP = 0.1;
 export const BETWEEN = 1;
 
 export const POOL_STEP = 0.5;
-export const POOL_WORKS = ['map', 'ten maps', 'async generator'];
+export const POOL_WORKS = ['map', 'ten maps', 'work after an await', 'async generator'];

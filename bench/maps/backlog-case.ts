@@ -10,7 +10,7 @@ const FLOOR = 'a bare loop';
 const PEERS = ['scheduler-polyfill', 'React scheduler', 'main-thread-scheduling', 'postTask'];
 const RENDERS = [4, 8, 13.5];
 const TASKS = 600;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** The share of frames, in percent, that may be dropped. */
 const SMOOTH = 1;

@@ -11,15 +11,28 @@ import { measureFramePeriod, nextFrame, whileRendering } from './render-loop.ts'
 
 type Actions = (() => void)[];
 
+/** How long the floor works at a time, until a frame has told it when the next is due. */
+const PIECE = 2;
+
 /** The least code that leaves each frame on time: it works from the paint until the next is due. */
 async function bareLoop(actions: Actions, period: number): Promise<void> {
-  let frame = Promise.resolve(performance.now());
-  for (let next = 0; next < actions.length;) {
+  let next = 0;
+  async function workUntil(end: () => number): Promise<void> {
+    await new Promise((painted) => setTimeout(painted));
+    const last = end();
+    do actions[next++]();
+    while (next < actions.length && performance.now() < last);
+  }
+  let due: number | undefined;
+  let frame = nextFrame();
+  void frame.then((time) => (due = time + period));
+  while (due === undefined && next < actions.length) {
+    await workUntil(() => due ?? performance.now() + PIECE);
+  }
+  for (frame = nextFrame(); next < actions.length;) {
     const end = (await frame) + period;
     frame = nextFrame();
-    await new Promise((painted) => setTimeout(painted));
-    do actions[next++]();
-    while (next < actions.length && performance.now() < end);
+    await workUntil(() => end);
   }
 }
 

@@ -5,6 +5,7 @@
 import {
   HAS_NO_ITEMS,
   HAS_ROOM,
+  LINGER,
   NONE,
   WINDOW_FLAG_BITS,
 } from '../../src/js/engine/generated/constants.ts';
@@ -39,8 +40,10 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
     function goOn(): void {
       jobs[id] = undefined;
       const step = engine.poll(handle, id << 1, clock.now());
-      if (step !== NONE) return begin(step);
-      if (free.push(begin) === concurrency) arm();
+      if (step >= 0) return begin(step);
+      free.push(begin);
+      if (step === LINGER) fillSoon();
+      else if (free.length === concurrency) arm();
     }
     function begin(step: number): void {
       void work.start(jobs[(id = step >> 4)] as Job).then(onResult, onError);
@@ -49,9 +52,16 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
   });
 
   function fillSlots(): void {
-    for (let step; (step = engine.poll(handle, NONE, clock.now())) !== NONE;) free.pop()!(step);
+    let step;
+    while ((step = engine.poll(handle, NONE, clock.now())) >= 0) free.pop()!(step);
     waking = false;
-    arm();
+    if (step === LINGER) fillSoon();
+    else arm();
+  }
+
+  function fillSoon(): void {
+    if (!waking) void Promise.resolve().then(fillSlots);
+    waking = true;
   }
 
   /** The engine has the event loop turn every few milliseconds, and is then called back. */
@@ -66,9 +76,7 @@ function thinPool<Job>(concurrency: number, work: Work<Job>) {
 
   function enroll(job: Job): void {
     jobs[engine.enroll(handle, 0) >> 1] = job;
-    if (waking || free.length === 0) return;
-    waking = true;
-    void Promise.resolve().then(fillSlots);
+    if (free.length > 0) fillSoon();
   }
 
   return { handle, enroll };

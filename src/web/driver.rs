@@ -95,8 +95,7 @@ impl Driver {
             if cause == ALARM {
                 queue.check_workers(now);
             }
-        } else if let Some(turns) = &self.turns {
-            turns.answer(cause);
+        } else if let Some(turns) = self.turns.as_ref().filter(|turns| turns.answer(cause, now)) {
             turns.wake(&mut self.queue(), cause, now);
         }
         cause != WARNED

@@ -5,15 +5,15 @@ use core::cell::Cell;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::cause::{NO_FRAME, TURN_TIMER, VISIBILITY, tagged};
+use super::cause::{TURN_TIMER, VISIBILITY, tagged};
 use super::global::FrameSource;
 use super::request::Request;
-use crate::engine::{Millis, NEVER};
+use super::watchdog::Watchdog;
 
 #[derive(Default)]
 pub struct FrameRequests {
     frame: Cell<Option<Request>>,
-    no_frame: Cell<Option<Request>>,
+    pub watchdog: Watchdog,
     turn_timer: Cell<Option<Request>>,
     /// Kept from frame to frame: adding and removing it each time takes a twentieth of the budget.
     visibility: Cell<Option<Request>>,
@@ -30,14 +30,6 @@ impl FrameRequests {
         Ok(())
     }
 
-    /// A turn that is owed already comes by message, which is not throttled.
-    pub fn give_up_after(&self, timeout: Millis, callback: &Function) {
-        let no_frame = tagged(callback, NO_FRAME);
-        let message = (timeout == 0.0).then(|| Request::message(&no_frame)).flatten();
-        let timer = || (timeout < NEVER).then(|| Request::timer(&no_frame, timeout));
-        self.no_frame.set(message.or_else(timer));
-    }
-
     /// Asks for another turn in this frame. A timer, unlike a message, lets Firefox begin the next.
     pub fn ask_for_turn(&self, callback: &Function) {
         let timer = || Request::timer(&tagged(callback, TURN_TIMER), 0.0);
@@ -50,12 +42,12 @@ impl FrameRequests {
 
     pub fn withdraw_frame(&self) {
         self.withdraw_turn();
-        self.no_frame.set(None);
         self.frame.set(None);
     }
 
     pub fn withdraw_all(&self) {
         self.visibility.set(None);
+        self.watchdog.withdraw();
         self.withdraw_frame();
     }
 }

@@ -9,6 +9,7 @@ mod record;
 mod request;
 mod source;
 mod turns;
+mod watchdog;
 
 pub use driver::{Driver, Needs};
 pub use global::{FrameSource, clock, random_seed};

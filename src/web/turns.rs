@@ -11,7 +11,7 @@ use super::global;
 use super::record::{Record, Records};
 use super::source::Source;
 use crate::engine::page::{Cadence, Cause, Ledger, Member, Next, Surroundings, Wish};
-use crate::engine::{Millis, Queue};
+use crate::engine::{Millis, NEVER, Queue};
 
 /// How often work that is held for another window's frames looks whether that has been closed.
 const CLOSED_CHECK: Millis = 1000.0;
@@ -119,18 +119,20 @@ impl Turns {
         let asked = frames.map_or(Ok(()), |frames| self.requests.ask_for_frame(frames, callback));
         let has_frames = source.around.has_frames && asked.is_ok();
         self.around.set(Surroundings { has_frames, ..source.around });
-        if plan.is_held && !source.is_global && !source.around.hidden {
-            self.requests.give_up_after(CLOSED_CHECK, callback);
-        } else if !plan.is_held {
-            self.requests
-                .give_up_after(plan.cadence.frame_timeout(now, self.around.get()), callback);
-        }
+        let timeout = match plan.is_held {
+            false => plan.cadence.frame_timeout(now, self.around.get()),
+            true if source.is_global || source.around.hidden => NEVER,
+            true => CLOSED_CHECK,
+        };
+        self.requests.watchdog.give_up_after(timeout, callback, now);
         if source.is_global { Ok(false) } else { asked.map(|()| false) }
     }
 
     /// Drops the requests that a call to the callback has answered. Those may be the application's.
-    pub fn answer(&self, cause: f64) {
+    /// Returns false for a call that means nothing.
+    pub fn answer(&self, cause: f64, now: Millis) -> bool {
         match cause {
+            NO_FRAME if !self.requests.watchdog.ring(now) => return false,
             WOKEN | WARNED => {}
             TURN_TIMER => self.requests.withdraw_turn(),
             VISIBILITY => self.interrupt(),
@@ -139,6 +141,7 @@ impl Turns {
                 self.requests.withdraw_frame();
             }
         }
+        cause != VISIBILITY
     }
 
     /// Opens the turn that the call brings, if any.
@@ -147,7 +150,6 @@ impl Turns {
         let (mut ledger, mut member) = (record.read(), self.member.borrow_mut());
         let around = Surroundings { hidden: global::is_hidden(), ..self.around.get() };
         let turn = match cause {
-            VISIBILITY => return,
             WARNED => return member.note_rivals(&ledger, queue),
             WOKEN => Cause::Woken,
             TURN_TIMER => Cause::Timer,

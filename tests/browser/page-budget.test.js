@@ -61,18 +61,19 @@ eachBrowser((page) => {
   });
 
   describe('a pool lets timers fire', () => {
-    test('between the items of a map', async () => {
-      const longestRun = await page.evaluate(async () => {
+    test.for([0, 1, 3])('between the items of a map, that work after %i awaits', async (awaits) => {
+      const longestRun = await page.evaluate(async (awaits) => {
         let [run, longest] = [0, 0];
         const timer = setInterval(() => (run = 0), 1);
         const action = async () => {
+          for (let left = awaits; left > 0; left--) await 0;
           probe.spin(1);
           longest = Math.max(longest, ++run);
         };
-        await new framelane.Pool().map(Array(300).fill(), action).toArray();
+        await new framelane.Pool({ concurrency: 100 }).map(Array(300).fill(), action).toArray();
         clearInterval(timer);
         return longest;
-      });
+      }, awaits);
       expect(longestRun).toBeLessThanOrEqual(17);
     });
 

@@ -195,6 +195,10 @@ fn work_advances_when_rendering_takes_the_whole_frame() {
     assert_eq!(queue.queue.frame_budget().stats.tasks, 200);
 }
 
+/// Until a frame is missed, a slice also fills the time that a browser takes to begin the next.
+const LAGGED: f64 = 1.0 + 1.0 / 32.0;
+const FULL: Millis = FRAME * LAGGED;
+
 /// Frames at chosen intervals, each giving the time that its slice was allowed.
 struct Frames {
     queue: Alone,
@@ -208,7 +212,7 @@ impl Frames {
     /// Past the short slices that a run begins with.
     fn steady() -> Self {
         let mut frames = Self { queue: auto(), now: 5000.0, cost: Self::GRAIN };
-        frames.expect(&[(FRAME, 0.4 * FRAME), (FRAME, 0.4 * FRAME), (FRAME, FRAME)]);
+        frames.expect(&[(FRAME, 0.4 * FRAME), (FRAME, 0.4 * FRAME), (FRAME, FULL)]);
         frames
     }
 
@@ -237,7 +241,7 @@ impl Frames {
 #[test]
 fn missed_frames_widen_a_margin_that_then_wears_off() {
     let mut frames = Frames::steady();
-    frames.expect(&[(1.49 * FRAME, FRAME)]);
+    frames.expect(&[(1.49 * FRAME, FULL)]);
     frames.expect(&[0.5, 1.5, 3.5, 7.5, 12.5, 12.5].map(|margin| (1.51 * FRAME, FRAME - margin)));
     frames.expect(&[(FRAME, FRAME - 12.5 * 0.95), (FRAME, FRAME - 12.5 * 0.95 * 0.95)]);
 }
@@ -268,7 +272,7 @@ fn twelve_missed_frames_in_a_row_are_a_slower_display() {
 
 #[test]
 fn one_short_interval_is_a_late_frame_and_two_are_a_faster_display() {
-    Frames::steady().expect(&[(8.0, FRAME), (FRAME, FRAME), (8.0, FRAME), (7.0, 8.0)]);
+    Frames::steady().expect(&[(8.0, FULL), (FRAME, FULL), (8.0, FULL), (7.0, 8.0 * LAGGED)]);
 }
 
 #[test]
@@ -282,7 +286,7 @@ fn two_slices_in_ninety_are_short_so_that_a_faster_display_shows() {
 fn a_slice_is_at_most_two_common_frames_however_slow_the_display() {
     let mut frames = Frames::steady();
     let longest = (0..400).map(|_| frames.next(45.0)).fold(0.0, f64::max);
-    assert!((33.0..=2.0 * FRAME).contains(&longest), "{longest}");
+    assert!((33.0..=2.0 * FULL + Frames::GRAIN).contains(&longest), "{longest}");
 }
 
 #[test]
@@ -290,12 +294,12 @@ fn the_gap_after_an_interruption_is_not_a_missed_frame() {
     let mut frames = Frames::steady();
     frames.queue.settle(frames.now + 20.0, Wish::Nothing);
     frames.queue.settle(frames.now + 890.0, Wish::Turn);
-    frames.expect(&[(900.0, FRAME)]);
+    frames.expect(&[(900.0, FULL)]);
 }
 
 #[test]
 fn a_repeated_timestamp_teaches_nothing() {
-    Frames::steady().expect(&[(0.0, FRAME), (0.0, FRAME), (0.0, FRAME)]);
+    Frames::steady().expect(&[(0.0, FULL), (0.0, FULL), (0.0, FULL)]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn pools<const N: usize>() -> [Queue; N] {
 
 /// Runs tasks of 0.5 ms for as long as it may, and returns the time at which it stopped.
 fn run(queue: &mut Queue, mut now: Millis) -> Millis {
-    while let Some(step) = queue.poll(now) {
+    while let Some(step) = queue.next(now) {
         now += 0.5;
         queue.finish(step.subject);
     }
@@ -111,4 +111,16 @@ fn each_of_very_many_waiting_pools_gets_a_step() {
     }
     queues[199].let_go_of_thread(now, true);
     assert_eq!(queues[199].drain(now + 0.1).len(), 1);
+}
+
+#[test]
+fn starts_come_in_bursts_that_grow_while_they_are_quick() {
+    let [mut queue] = pools();
+    queue.add_many(0, 100);
+    let sizes = [100.0, 100.0, 100.1, 100.2, 100.3, 100.4, 102.0, 102.5].map(|now| {
+        let started = std::iter::from_fn(|| queue.poll(now)).count();
+        assert!(queue.take_linger());
+        started
+    });
+    assert_eq!(sizes, [1, 2, 4, 8, 16, 16, 1, 2]);
 }

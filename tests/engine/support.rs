@@ -52,6 +52,8 @@ pub fn start(id: TaskId) -> Step {
 pub trait Host {
     fn add(&mut self, constraints: Constraints) -> TaskId;
     fn add_many(&mut self, lane: u8, count: usize) -> Vec<TaskId>;
+    /// Polls, and again if a pool's burst is over.
+    fn next(&mut self, now: Millis) -> Option<Step>;
     /// Polls until there is no step, and carries none out.
     fn drain(&mut self, now: Millis) -> Vec<Step>;
     fn frame_budget(&mut self) -> &mut Budget;
@@ -66,9 +68,15 @@ impl Host for Queue {
         (0..count).map(|_| self.enroll(lane).unwrap()).collect()
     }
 
+    fn next(&mut self, now: Millis) -> Option<Step> {
+        let step = self.poll(now);
+        let goes_on = step.is_none() && self.budget().is_none() && self.take_linger();
+        if goes_on { self.poll(now) } else { step }
+    }
+
     fn drain(&mut self, now: Millis) -> Vec<Step> {
         const ENDLESS: usize = 10_000;
-        let steps: Vec<_> = std::iter::from_fn(|| self.poll(now)).take(ENDLESS).collect();
+        let steps: Vec<_> = std::iter::from_fn(|| self.next(now)).take(ENDLESS).collect();
         assert!(steps.len() < ENDLESS, "polling does not end");
         steps
     }

@@ -4,6 +4,7 @@
 //! Only a callback can prove that the event loop has turned. So a queue that starts something asks
 //! for one at once, and if it has not come in a few milliseconds, waits for it.
 
+use super::burst::Burst;
 use crate::engine::{Millis, NEVER, Thread, smaller};
 
 /// How long all the pools of a thread may keep it.
@@ -24,14 +25,28 @@ pub struct Free {
     held_since: Millis,
     /// It has waited for the event loop, so it gets one step however many other pools have too.
     is_owed_a_step: bool,
+    pub burst: Burst,
 }
 
 impl Free {
     pub fn new(grace: Millis) -> Self {
-        Self { expects_more: false, grace, thread: None, held_since: NEVER, is_owed_a_step: false }
+        Self {
+            expects_more: false,
+            grace,
+            thread: None,
+            held_since: NEVER,
+            is_owed_a_step: false,
+            burst: Burst::default(),
+        }
     }
 
-    /// Whether a task or a step may start now.
+    /// Whether a task may start now.
+    #[inline(always)]
+    pub fn grant_start(&mut self, now: Millis) -> bool {
+        self.thread.is_none() || (self.burst.admit(now) && self.grant(now))
+    }
+
+    /// Whether a step may be taken now.
     #[inline(always)]
     pub fn grant(&mut self, now: Millis) -> bool {
         let Some(thread) = self.thread else { return true };

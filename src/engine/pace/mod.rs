@@ -1,6 +1,7 @@
 //! When a queue may use the thread.
 
 mod budget;
+mod burst;
 mod coarse_clock;
 mod free;
 mod load;

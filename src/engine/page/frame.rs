@@ -9,6 +9,10 @@ use crate::engine::{Millis, NEVER, larger, smaller};
 /// Where a frame may begin at any moment, spare time is taken in pieces of this length.
 const PIECE: Millis = 2.0;
 
+/// A browser begins a frame some time after it is due, so steps may still start in this much of the
+/// slack: half a millisecond at 60 Hz.
+const LAG_SHARE: f64 = 0.25;
+
 /// Work that comes this soon after a turn is taken to come from code that the turn set going.
 const SAME_RUN: Millis = 2.0;
 
@@ -145,7 +149,10 @@ impl Frame {
     pub fn spare(&self, now: Millis) -> Span {
         let slack = self.headroom.slack();
         if now < self.unbroken_until {
-            return Span { last_start: self.unbroken_until, deadline: self.unbroken_until + slack };
+            let is_last_piece = self.unbroken_until == self.spare_until;
+            let lag = if is_last_piece { slack * LAG_SHARE } else { 0.0 };
+            let deadline = self.unbroken_until + slack;
+            return Span { last_start: self.unbroken_until + lag, deadline };
         }
         let last_start = smaller(now + PIECE, self.spare_until);
         Span { last_start, deadline: self.spare_until + slack }

@@ -134,7 +134,7 @@ impl Queue {
             }
             let Err(refusal) = self.gates.ask(Task { id, backlog: &self.backlog }, now) else {
                 if let Pace::Free(free) = &mut self.pace
-                    && !free.grant(now)
+                    && !free.grant_start(now)
                 {
                     break;
                 }

@@ -13,9 +13,13 @@ impl Queue {
     }
 
     /// Whether, after a poll that gave no step, the host should let microtasks run and poll again.
-    /// Code that awaited a task can then go on in the same turn, and is charged to it.
+    /// Code that awaits a task, or that a task awaits, then runs where the clock can see it.
     pub fn take_linger(&mut self) -> bool {
-        !self.has_line() && self.budget().is_some_and(|budget| budget.take_linger())
+        let has_line = self.has_line();
+        match &mut self.pace {
+            Pace::Frames(budget) => !has_line && budget.take_linger(),
+            Pace::Free(free) => free.burst.end(),
+        }
     }
 
     /// Makes a pool let the event loop turn every few milliseconds, counted over all the pools of
