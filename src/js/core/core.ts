@@ -5,6 +5,7 @@ import { Listeners } from '../support/listeners.js';
 import { Cancellation } from '../task/cancel.js';
 import { cancelIfStale, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
+import { noteCancellation } from '../task/reasons.js';
 import { type CheckedOptions, NO_ID, type TaskQueue, type TaskRecord } from '../task/record.js';
 import { abortQuietly, hasCallbacks } from '../task/settle.js';
 import { State } from '../task/state.js';
@@ -105,6 +106,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
   _drop(task: TaskRecord, reason: unknown): boolean {
     if (task._state !== State.Waiting || this._isHeard(task)) return false;
+    if (task._deferred) noteCancellation(reason);
     abortQuietly(task, reason);
     if (this._attempts._cancelWaiting(task._id)) this._reconcile();
     return true;
@@ -205,7 +207,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     for (let task; (task = this._attempts._takeAny(lane));) {
       if (task._id !== NO_ID) this._abandon(task);
       if (this._isHeard(task)) cancellation._add(task);
-      else abortQuietly(task, task._promise && cancellation._sharedReason());
+      else abortQuietly(task, task._deferred && cancellation._sharedReason());
     }
   }
 }

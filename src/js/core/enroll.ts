@@ -1,6 +1,6 @@
 /** The ways in which the application adds one task. */
 
-import { defer } from '../support/deferred.js';
+import { Deferred } from '../support/deferred.js';
 import type { Outcome } from '../support/outcome.js';
 import { aTask, checkOptions, type TaskOptions } from '../task/options.js';
 import { Call, State } from '../task/state.js';
@@ -21,10 +21,10 @@ export function run<T>(
 ): Promise<T> {
   const checked = checkOptions(options);
   const task = new Task<T>(checked?.priority ?? 'normal', action as () => Outcome<T>);
-  task._flags = Call.WithTask;
-  const promise = defer<T>(task);
+  task._setCall(Call.WithTask);
+  const deferred = (task._deferred = new Deferred<T>());
   core._submit(task, checked);
-  return promise;
+  return deferred._promise;
 }
 
 function alreadyUsed(task: Task): Error {

@@ -45,7 +45,7 @@ export class LocalExecutor implements Executor {
       this._attempts._endAtOnce(task, id, true, error);
       return NONE;
     }
-    if (task._promise || this._core._isHeard(task) || task._isSettled()) {
+    if (task._deferred || this._core._isHeard(task) || task._isSettled()) {
       this._attempts._endAtOnce(task, id, false, value);
       return NONE;
     }

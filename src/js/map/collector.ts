@@ -1,4 +1,4 @@
-import { defer, type Deferred } from '../support/deferred.js';
+import { Deferred } from '../support/deferred.js';
 import { settlePromise } from '../task/settle.js';
 import { State } from '../task/state.js';
 import { discardResult, type Item } from './item.js';
@@ -9,7 +9,7 @@ import { isPlainArray } from './source.js';
 export class Collector<I, Entry> implements Consumer<I> {
   readonly _ordered: boolean;
   readonly _sink: ((item: Item<I>) => void) | undefined;
-  private readonly _deferred: Deferred = {};
+  private readonly _deferred = new Deferred<Entry[]>();
   private readonly _entries: Entry[];
   private _count = 0;
   private readonly _inInputOrder: boolean;
@@ -36,9 +36,8 @@ export class Collector<I, Entry> implements Consumer<I> {
   }
 
   _collect(): Promise<Entry[]> {
-    const entries = defer<Entry[]>(this._deferred);
     this._mapping._start();
-    return entries;
+    return this._deferred._promise;
   }
 
   _onChange(): void {
@@ -60,7 +59,7 @@ export class Collector<I, Entry> implements Consumer<I> {
     const { _deferred: deferred, _mapping: mapping } = this;
     // The source may have shrunk since it was measured.
     this._entries.length = this._count;
-    if (mapping._whole._state === State.Done) return deferred._resolve?.(this._entries);
+    if (mapping._whole._state === State.Done) return deferred._resolve(this._entries);
     for (const item of this._items ?? []) discardResult(item);
     settlePromise(mapping._whole, deferred);
   }

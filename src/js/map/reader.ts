@@ -1,4 +1,4 @@
-import { defer, type Deferred } from '../support/deferred.js';
+import { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
 import { State } from '../task/state.js';
 import { type Item, origins } from './item.js';
@@ -32,13 +32,12 @@ export class Reader<I, R> implements Consumer<I> {
   }
 
   _request(): Promise<IteratorResult<R>> {
-    const request: Request = {};
-    const answer = defer<IteratorResult<R>>(request);
+    const request = new Deferred<IteratorResult<R>>();
     if (this._last) this._last._next = request;
     else this._first = request;
     this._last = request;
     this._onChange();
-    return answer;
+    return request._promise;
   }
 
   _leave(): void {
@@ -70,12 +69,12 @@ export class Reader<I, R> implements Consumer<I> {
   private _answer(request: Request): boolean {
     const item = this._mapping._take();
     const whole = this._mapping._whole;
-    if (item) request._resolve?.(toResult(item));
+    if (item) request._resolve(toResult(item));
     else if (!whole._isSettled()) return false;
-    else if (this._ended || whole._state === State.Done) request._resolve?.({ ...END });
+    else if (this._ended || whole._state === State.Done) request._resolve({ ...END });
     else {
       this._ended = true;
-      request._reject?.(whole._outcome());
+      request._reject(whole._outcome());
     }
     return true;
   }

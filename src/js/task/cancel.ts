@@ -42,7 +42,7 @@ export class Cancellation {
     const lazy = task._lazy;
     setOutcome(task, State.Aborted, this._reason);
     this._tail = this._tail._action = task;
-    if (task._promise ?? lazy?._listeners ?? lazy?._controller) this._isReasonSeen = true;
+    if (task._deferred ?? lazy?._listeners ?? lazy?._controller) this._isReasonSeen = true;
     if (lazy?._children) this._orphans.push(lazy._children);
   }
 

@@ -10,7 +10,7 @@ import type { State } from './state.js';
 export const NO_ID = -1;
 
 /** A `Task`, as the functions that it is built on see it. */
-export interface TaskRecord extends Deferred {
+export interface TaskRecord {
   readonly rank: number;
   _priority: TaskPriority;
   _action: unknown;
@@ -19,6 +19,7 @@ export interface TaskRecord extends Deferred {
   _queue: TaskQueue | undefined;
   _id: number;
   _lazy: LazyState | undefined;
+  _deferred: Deferred | undefined;
   _isSettled(): boolean;
   _lazyState(): LazyState;
   /** The result, error or reason. */

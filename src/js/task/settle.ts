@@ -2,7 +2,6 @@
 
 import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
-import { noteCancellation } from './reasons.js';
 import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
@@ -22,19 +21,17 @@ export function hasCallbacks(task: TaskRecord): boolean {
 export function abortQuietly(task: TaskRecord, reason: unknown): void {
   setOutcome(task, State.Aborted, reason);
   task._queue = undefined;
-  if (!task._promise) return;
-  noteCancellation(reason);
-  settlePromise(task, task);
+  if (task._deferred) settlePromise(task, task._deferred);
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
 export function announce(task: TaskRecord): void {
-  const { _queue: queue, _promise: promise, _lazy: lazy } = task;
+  const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
   task._queue = undefined;
   const listeners = lazy?._listeners;
   if (lazy) letGo(task, lazy);
-  if (promise) settlePromise(task, task);
-  let observed = listeners?._emit(STATUSES[task._state], task._value) || !!promise;
+  if (deferred) settlePromise(task, deferred);
+  let observed = listeners?._emit(STATUSES[task._state], task._value) || !!deferred;
   if (task._onSettled?.()) observed = true;
   if (queue?._onSettled(task)) observed = true;
   if (lazy?._sender?._onSettled(task)) observed = true;
@@ -42,9 +39,9 @@ export function announce(task: TaskRecord): void {
 }
 
 export function settlePromise(task: TaskRecord, deferred: Deferred): void {
-  if (task._state === State.Done) return deferred._resolve?.(task._value);
-  if (task._state === State.Aborted) deferred._promise?.then(undefined, ignore);
-  deferred._reject?.(task._outcome());
+  if (task._state === State.Done) return deferred._resolve(task._value);
+  if (task._state === State.Aborted) deferred._promise.then(undefined, ignore);
+  deferred._reject(task._outcome());
 }
 
 /** Tells work that has been given up to stop. */

@@ -1,4 +1,4 @@
-/** The two things that a task keeps in its flags, to save a field. */
+/** What a task keeps in its flags. The garbage collector charges a backlog for every field. */
 
 /** States after `Running` are final. */
 export const enum State {
@@ -23,3 +23,6 @@ export const enum Call {
 }
 
 export const CALL_BITS = 0b11000;
+
+/** The engine's id takes the remaining bits. */
+export const ID_SHIFT = 5;

@@ -1,4 +1,4 @@
-import { defer, type Deferred } from '../support/deferred.js';
+import { Deferred } from '../support/deferred.js';
 import { type Emitter, Listeners } from '../support/listeners.js';
 import * as is from '../support/validate.js';
 import { cancel } from './cancel.js';
@@ -8,7 +8,7 @@ import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
 import { abortError } from './reasons.js';
 import { ignore, setOutcome, settlePromise } from './settle.js';
-import { Call, CALL_BITS, State, STATE_BITS, STATUSES } from './state.js';
+import { Call, CALL_BITS, ID_SHIFT, State, STATE_BITS, STATUSES } from './state.js';
 
 /**
  * The events of a task. Exactly one of them happens, once.
@@ -53,13 +53,10 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   _action: unknown;
   /** @internal The arguments, as `Call` says; once settled, the result, error or reason. */
   _value: unknown;
-  /** @internal A `State` and a `Call`. */ _flags: number;
+  /** @internal A `State`, a `Call` and an id. */ _flags: number;
   /** @internal */ _queue: TaskQueue | undefined;
-  /** @internal The engine's name for the current attempt. */ _id: number;
   /** @internal */ _lazy: LazyState | undefined;
-  /** @internal */ _promise: Deferred['_promise'];
-  /** @internal */ _resolve: Deferred['_resolve'];
-  /** @internal */ _reject: Deferred['_reject'];
+  /** @internal */ _deferred: Deferred | undefined;
 
   /**
    * @internal V8 throws away all the code that makes tasks when a field first changes, and again when
@@ -76,11 +73,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     this._action = action;
     // Most tasks have one argument or none, and then the array is never allocated.
     this._value = args.length > 1 ? args : args[0];
-    this._flags = args.length > 1 ? Call.Spread : args.length ? Call.Single : Call.Bare;
+    const call = args.length > 1 ? Call.Spread : args.length ? Call.Single : Call.Bare;
+    this._flags = (NO_ID << ID_SHIFT) | call;
     this._queue = undefined;
-    this._id = NO_ID;
     this._lazy = undefined;
-    this._promise = this._resolve = this._reject = undefined;
+    this._deferred = undefined;
   }
 
   /** A random identifier, for logs and maps. */
@@ -130,11 +127,11 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** Rejects at once on cancel, with the reason (default: an `AbortError` `DOMException`). */
   get promise(): Promise<T> {
-    if (!this._promise) {
-      void defer(this);
-      if (this._isSettled()) settlePromise(this, this);
+    if (!this._deferred) {
+      this._deferred = new Deferred();
+      if (this._isSettled()) settlePromise(this, this._deferred);
     }
-    return this._promise as Promise<T>;
+    return this._deferred._promise as Promise<T>;
   }
 
   /** Aborts when the current attempt is cancelled or times out. */
@@ -180,7 +177,22 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** @internal */
   set _state(state: State) {
-    this._flags = (this._flags & CALL_BITS) | state;
+    this._flags = (this._flags & ~STATE_BITS) | state;
+  }
+
+  /** @internal The engine's name for the current attempt. */
+  get _id(): number {
+    return this._flags >> ID_SHIFT;
+  }
+
+  /** @internal */
+  set _id(id: number) {
+    this._flags = (this._flags & (CALL_BITS | STATE_BITS)) | (id << ID_SHIFT);
+  }
+
+  /** @internal */
+  _setCall(call: Call): void {
+    this._flags = (this._flags & ~CALL_BITS) | call;
   }
 
   /** @internal */
@@ -246,7 +258,6 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 }
 
 function lived(task: Task): Task {
-  task._id = 0;
   setOutcome(task, State.Done, task);
   return task;
 }

@@ -75,7 +75,7 @@ export class WorkerPool<Api extends object = Handlers> extends BaseQueue impleme
     const task = new Task<ResultOf<Api[K]>>('worker', is.string(name, 'name') as never);
     task._priority = this._defaultPriority;
     task._value = args;
-    task._flags = Call.Spread;
+    task._setCall(Call.Spread);
     const promise = task.promise;
     this._core._submit(task, checked);
     return promise;
