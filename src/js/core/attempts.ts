@@ -76,18 +76,19 @@ export class Attempts {
     else this._abandonStarted(task, task._id);
   }
 
-  /** Some task of the lane. One that waits has lost its place, and any other is to be abandoned. */
+  /** Some task of the lane, which has given up its place or its work. */
   _takeAny(lane: number): Task | undefined {
     const answer = engine.take_any(this._handle, lane);
     if (answer === NONE) return undefined;
     const id = answer >> 1;
-    const task = taskOf(this._entries[id] as Task | Attempt);
+    const entry = this._entries[id] as Task | Attempt;
     // Only the engine knows: a task that it has refused is running here, and waiting there.
     if (answer & FINISHED) {
       this._entries[id] = undefined;
-      task._id = NO_ID;
+      return entry as Task;
     }
-    return task;
+    this._abandonStarted(taskOf(entry), id);
+    return taskOf(entry);
   }
 
   /** Returns false if that needs no reconciling. */

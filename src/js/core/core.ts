@@ -6,7 +6,7 @@ import { Cancellation } from '../task/cancel.js';
 import { cancelIfStale, checkParent, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { noteCancellation } from '../task/reasons.js';
-import { type CheckedOptions, NO_ID, type TaskQueue, type TaskRecord } from '../task/record.js';
+import { type CheckedOptions, type TaskQueue, type TaskRecord } from '../task/record.js';
 import { abortQuietly, hasCallbacks } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
@@ -205,7 +205,6 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   private _withdrawLane(lane: number, cancellation: Cancellation): void {
     for (let task; (task = this._attempts._takeAny(lane));) {
-      if (task._id !== NO_ID) this._abandon(task);
       if (this._isHeard(task)) cancellation._add(task);
       else abortQuietly(task, task._deferred && cancellation._sharedReason());
     }

@@ -6,4 +6,12 @@ export class Deferred<T = unknown> {
     this._resolve = resolve as (value: unknown) => void;
     this._reject = reject;
   });
+
+  /** It raises no unhandled rejection. */
+  _rejectQuietly(reason: unknown): void {
+    this._promise.then(undefined, ignore);
+    this._reject(reason);
+  }
 }
+
+export function ignore(): void {}

@@ -21,7 +21,7 @@ export function hasCallbacks(task: TaskRecord): boolean {
 export function abortQuietly(task: TaskRecord, reason: unknown): void {
   setOutcome(task, State.Aborted, reason);
   task._queue = undefined;
-  if (task._deferred) settlePromise(task, task._deferred);
+  task._deferred?._rejectQuietly(reason ?? task._outcome());
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
@@ -39,9 +39,9 @@ export function announce(task: TaskRecord): void {
 }
 
 export function settlePromise(task: TaskRecord, deferred: Deferred): void {
-  if (task._state === State.Done) return deferred._resolve(task._value);
-  if (task._state === State.Aborted) deferred._promise.then(undefined, ignore);
-  deferred._reject(task._outcome());
+  if (task._state === State.Done) deferred._resolve(task._value);
+  else if (task._state === State.Failed) deferred._reject(task._value);
+  else deferred._rejectQuietly(task._outcome());
 }
 
 /** Tells work that has been given up to stop. */
@@ -66,5 +66,3 @@ function unlink(task: TaskRecord, options: CheckedOptions): CheckedOptions | und
   if (signal) unfollow(signal, task);
   return (name ?? discard) ? { name, discard } : undefined;
 }
-
-export function ignore(): void {}

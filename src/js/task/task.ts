@@ -1,4 +1,4 @@
-import { Deferred } from '../support/deferred.js';
+import { Deferred, ignore } from '../support/deferred.js';
 import { type Emitter, Listeners } from '../support/listeners.js';
 import * as is from '../support/validate.js';
 import { cancel } from './cancel.js';
@@ -7,7 +7,7 @@ import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
 import { abortError } from './reasons.js';
-import { ignore, setOutcome, settlePromise } from './settle.js';
+import { setOutcome, settlePromise } from './settle.js';
 import { Call, CALL_BITS, ID_SHIFT, State, STATE_BITS, STATUSES } from './state.js';
 
 /**
