@@ -6,7 +6,7 @@ use core::cell::{Cell, RefCell, RefMut};
 use slab::Slab;
 use wasm_bindgen::prelude::*;
 
-use framelane::engine::{LaneId, Millis, Queue, TaskOptions, Thread, Window};
+use framelane::engine::{Callers, Failures, LaneId, Millis, Queue, TaskOptions, Thread, Window};
 use framelane::web::{self, Driver};
 
 static THREAD: Thread = Thread::new();
@@ -19,6 +19,9 @@ pub struct Engine {
     pub draft: RefCell<TaskOptions>,
     /// Those of its maps, which thus end with it at the latest.
     pub windows: RefCell<Slab<Window>>,
+    /// Those of a group.
+    pub callers: RefCell<Callers>,
+    pub failures: RefCell<Option<Failures>>,
 }
 
 /// An exported class would count references and borrows at every call, which takes longer than
@@ -40,6 +43,8 @@ pub fn create(lanes: LaneId, grace: Option<Millis>) -> Handle {
         frozen_for,
         draft: RefCell::default(),
         windows: RefCell::default(),
+        callers: RefCell::default(),
+        failures: RefCell::default(),
     };
     Box::into_raw(Box::new(engine))
 }

@@ -8,6 +8,7 @@ extern crate alloc;
 
 mod driving;
 mod engine;
+mod group;
 mod limits;
 mod memory;
 mod options;

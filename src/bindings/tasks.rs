@@ -39,15 +39,15 @@ pub fn abandon(handle: Handle, id: TaskId, now: Millis) -> bool {
     timed_queue(handle).abandon(id, now)
 }
 
-#[wasm_bindgen]
-pub fn can_retry(handle: Handle, id: TaskId) -> bool {
-    queue(handle).can_retry(id)
-}
-
 /// The id of the next attempt, or `NONE`.
 #[wasm_bindgen]
-pub fn retry(handle: Handle, id: TaskId, wait: Option<Millis>, now: Millis) -> i32 {
-    queue(handle).retry(id, now, wait).map_or(NONE, TaskId::cast_signed)
+pub fn retry(handle: Handle, id: TaskId) -> i32 {
+    queue(handle).retry(id).map_or(NONE, TaskId::cast_signed)
+}
+
+#[wasm_bindgen]
+pub fn back_off(handle: Handle, id: TaskId, wait: Option<Millis>, now: Millis) -> bool {
+    queue(handle).back_off(id, now, wait)
 }
 
 #[wasm_bindgen]
@@ -81,6 +81,18 @@ pub fn set_lane(handle: Handle, id: TaskId, lane: LaneId) {
 #[wasm_bindgen]
 pub fn set_rank(handle: Handle, id: TaskId, rank: f64) {
     queue(handle).set_rank(id, rank);
+}
+
+/// Returns false if the task would be too heavy.
+#[wasm_bindgen]
+pub fn set_weight(handle: Handle, id: TaskId, weight: f64) -> bool {
+    queue(handle).set_weight(id, weight).is_ok()
+}
+
+#[wasm_bindgen]
+pub fn set_linked(handle: Handle, parent: TaskId, child: TaskId, is_linked: bool) {
+    let mut queue = queue(handle);
+    if is_linked { queue.link(parent, child) } else { queue.unlink(parent, child) }
 }
 
 #[wasm_bindgen]

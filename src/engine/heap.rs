@@ -71,6 +71,12 @@ impl Heap {
         self.entries.get(0).filter(|_| !self.is_empty())
     }
 
+    pub fn pop(&mut self, positions: &mut Positions) -> Option<Entry> {
+        let first = *self.peek(positions)?;
+        self.remove(positions, 0);
+        Some(first)
+    }
+
     pub fn push(&mut self, positions: &mut Positions, entry: Entry) {
         *positions.0.get_or_fill(entry.id, &ABSENT) = self.len;
         *self.entries.get_or_fill(self.len, &entry) = entry;

@@ -4,6 +4,9 @@
 //! a JS value, so all of it runs natively in virtual time.
 
 mod backlog;
+mod callers;
+mod failures;
+mod families;
 pub mod gate;
 mod heap;
 mod numbers;
@@ -20,6 +23,8 @@ mod timers;
 mod tracked;
 mod window;
 
+pub use callers::Callers;
+pub use failures::Failures;
 pub use options::{Constraints, TaskOptions};
 pub use pace::{Budget, Limit, Stats, Urgency};
 pub use queue::{Demand, EnrollError, Queue};

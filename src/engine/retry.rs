@@ -53,8 +53,13 @@ impl Retry {
         self.retries_left == 0
     }
 
-    /// Uses up one retry, and says how long to wait before it.
-    pub(super) fn next_wait(&mut self, rng: &mut Rng) -> Millis {
+    pub(super) fn max_delay(&self) -> Millis {
+        self.max_delay
+    }
+
+    /// Uses up one retry, and says how long to wait before it: as long as is `given`, or else the
+    /// back-off. NaN, as from a Retry-After that holds a date, counts as not given.
+    pub(super) fn next_wait(&mut self, given: Option<Millis>, rng: &mut Rng) -> Millis {
         self.retries_left -= 1;
         let capped = self.backoff.min(self.max_delay);
         let (least, most) = match self.jitter {
@@ -68,6 +73,6 @@ impl Retry {
             Jitter::Decorrelated => wait,
             _ => capped * self.factor,
         };
-        wait
+        given.filter(|given| !given.is_nan()).unwrap_or(wait)
     }
 }

@@ -19,6 +19,11 @@ impl<T> Tracked<T> {
         self.changed
     }
 
+    /// For a change elsewhere that outdates the same answers.
+    pub fn mark_changed(&mut self) {
+        self.changed = true;
+    }
+
     #[inline(always)]
     pub fn mark_seen(&mut self) {
         self.changed = false;

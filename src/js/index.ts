@@ -8,6 +8,7 @@ export { Pool } from './pool/pool.js';
 export type { BaseQueue, Queue } from './queue.js';
 export type { QueueEvents, QueueStatus } from './core/events.js';
 export type { LocalQueue } from './local-queue.js';
+export type { Job } from './group/job.js';
 export type { TaskGroupOptions } from './group/options.js';
 export { TaskGroup } from './group/task-group.js';
 export type { FrameSource, TaskManagerOptions } from './frames/options.js';

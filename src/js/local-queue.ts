@@ -20,6 +20,9 @@ export interface LocalQueue extends Queue {
   /** Enrols a function, and returns the promise of its task. */
   run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Promise<T>;
 
+  /** `run`, but it returns the task, to be re-ranked or cancelled. */
+  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Task<T>;
+
   /**
    * Runs `action` for each item, pulling from `source` only as room appears. It starts when the
    * results are first asked for. Feed one `map` into the next for a pipeline.

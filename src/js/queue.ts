@@ -1,10 +1,13 @@
 import type { Core } from './core/core.js';
 import type { QueueEvents, QueueStatus } from './core/events.js';
 import type { Emitter } from './support/listeners.js';
-import { cancel } from './task/cancel.js';
 import type { TaskPriority } from './task/names.js';
 import { aTask, type TaskOptions } from './task/options.js';
 import { Task } from './task/task.js';
+
+// Safari lacks it, and what TypeScript makes of `using` throws without it. Other compilers fall back
+// on this same symbol.
+if (!Symbol.dispose) Reflect.set(Symbol, 'dispose', Symbol.for('Symbol.dispose'));
 
 /**
  * What every queue can do with the tasks that it holds, a `TaskGroup` included.
@@ -23,6 +26,21 @@ export abstract class BaseQueue implements Emitter<QueueEvents> {
   /** One row per priority, highest first. */
   get status(): QueueStatus[] {
     return this._core._status();
+  }
+
+  /** Whether `pause` is in force. */
+  get paused(): boolean {
+    return this._core._paused;
+  }
+
+  /** Whether `dispose` has been called, after which adding work throws. */
+  get disposed(): boolean {
+    return this._core._disposed;
+  }
+
+  /** @internal Vue makes proxies only of objects without one. */
+  get [Symbol.toStringTag](): string {
+    return 'Queue';
   }
 
   /** Calls `listener` each time that `event` happens. */
@@ -53,7 +71,7 @@ export abstract class BaseQueue implements Emitter<QueueEvents> {
     if (!(task instanceof Task)) aTask(task, 'task');
     // Through its own core, the way to the engine does not wait for the task to come from memory.
     const core = this._core;
-    if (task._queue !== core || !core._drop(task, reason)) cancel(task, reason);
+    if (task._queue !== core || !core._drop(task, reason)) task.abort(reason);
     return task;
   }
 

@@ -14,7 +14,7 @@ fn a_full_queue_refuses_tasks_and_retries_until_one_leaves() {
     assert_eq!(queue.enroll(0), Err(EnrollError::Full));
     assert_eq!(queue.enroll_with(0, Constraints::NONE.into()), Err(EnrollError::Full));
     assert_eq!(queue.poll(0.0), Some(start(first)));
-    assert_eq!(queue.retry(first, 0.0, None), None);
+    assert_eq!(queue.retry(first), None);
 
     queue.finish(first);
     assert!(queue.enroll(0).is_ok());

@@ -11,6 +11,7 @@ mod deadlines;
 mod event_loop;
 mod instant_steps;
 mod leases;
+mod lending;
 mod line_order;
 mod map_window;
 mod model;

@@ -240,10 +240,10 @@ impl Pair {
     fn retry(&mut self, id: TaskId) {
         let old = self.model.task(id).clone();
         let wait = self.rng.bool().then(|| self.duration());
-        assert_eq!(self.queue.can_retry(id), old.retries > 0);
-        let next = self.queue.retry(id, self.now, wait);
+        let next = self.queue.retry(id);
         assert_eq!(next.is_some(), old.retries > 0);
         if let Some(id) = next {
+            assert!(self.queue.back_off(id, self.now, wait));
             self.model.insert(Task { id, retries: old.retries - 1, ..old });
             self.model.enter(id, Stage::Sleeping, self.now + wait.unwrap_or(BACK_OFF));
         }

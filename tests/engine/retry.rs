@@ -2,7 +2,7 @@
 
 use framelane::engine::{Constraints, Jitter, Millis, NEVER, Queue, Retry, TaskId};
 
-use crate::support::{GRACE, Host, start};
+use crate::support::{GRACE, Host, IDLE, start};
 
 fn failing(retry: Retry, seed: u64) -> (Queue, TaskId) {
     let mut queue = Queue::pooled(1, seed, GRACE);
@@ -15,8 +15,9 @@ fn failing(retry: Retry, seed: u64) -> (Queue, TaskId) {
 fn waits(retry: Retry, seed: u64) -> Vec<Millis> {
     let (mut queue, mut id) = failing(retry, seed);
     let (mut now, mut waits) = (0.0, Vec::new());
-    while let Some(next) = queue.retry(id, now, None) {
+    while let Some(next) = queue.retry(id) {
         queue.finish(std::mem::replace(&mut id, next));
+        assert!(queue.back_off(id, now, None));
         let at = queue.demand().at;
         assert_eq!(queue.drain(at), [start(id)]);
         waits.push(at - std::mem::replace(&mut now, at));
@@ -93,7 +94,8 @@ fn decorrelated_jitter_waits_up_to_three_times_the_last_wait() {
 fn a_wait_that_is_given_replaces_the_back_off_unless_it_is_nan() {
     for (wait, at) in [(5000.0, 5010.0), (0.0, 10.0), (f64::NAN, 110.0)] {
         let (mut queue, id) = failing(Retry::new(2, None, Some(200.0), None, Jitter::None), 0);
-        queue.retry(id, 10.0, Some(wait)).unwrap();
+        let next = queue.retry(id).unwrap();
+        assert!(queue.back_off(next, 10.0, Some(wait)));
         assert_eq!(queue.demand().at, at);
     }
 }
@@ -101,6 +103,16 @@ fn a_wait_that_is_given_replaces_the_back_off_unless_it_is_nan() {
 #[test]
 fn an_endless_wait_gives_up() {
     let (mut queue, id) = failing(Retry::new(2, None, None, None, Jitter::None), 0);
-    assert_eq!(queue.retry(id, 0.0, Some(NEVER)), None);
-    assert_eq!(queue.waiting(0), 0);
+    let next = queue.retry(id).unwrap();
+    assert!(!queue.back_off(next, 0.0, Some(NEVER)));
+}
+
+#[test]
+fn a_retry_sleeps_without_a_deadline_until_it_is_told_to_back_off() {
+    let (mut queue, id) = failing(Retry::new(2, None, None, None, Jitter::None), 0);
+    let next = queue.retry(id).unwrap();
+    queue.finish(id);
+    assert_eq!((queue.drain(1e9), queue.demand(), queue.waiting(0)), (vec![], IDLE, 1));
+    queue.back_off(next, 1e9, None);
+    assert_eq!(queue.drain(1e9 + 100.0), [start(next)]);
 }

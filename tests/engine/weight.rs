@@ -47,6 +47,20 @@ fn fractional_weights_fill_the_limit_after_a_huge_one() {
 }
 
 #[test]
+fn a_task_under_way_counts_with_its_latest_weight() {
+    let (mut queue, [first, second, third]) = limited(10.0, [6.0, 6.0, 4.0]);
+    assert_eq!(queue.drain(0.0), [start(first)]);
+    queue.set_weight(first, 4.0).unwrap();
+    assert!(queue.demand().turn);
+    assert_eq!(queue.drain(0.0), [start(second)]);
+    queue.set_weight(second, 7.0).unwrap();
+    queue.finish(first);
+    assert_eq!(queue.drain(0.0), []);
+    queue.set_weight(third, 3.0).unwrap();
+    assert_eq!(queue.drain(0.0), [start(third)]);
+}
+
+#[test]
 fn a_limit_that_is_set_later_counts_the_work_under_way() {
     let mut queue = pool();
     let running = queue.add_many(0, 2);

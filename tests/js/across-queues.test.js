@@ -1,29 +1,40 @@
 import { Pool, Task, TaskGroup, TaskManager, WorkerTask } from 'framelane';
 import { describe, expect, test } from 'vitest';
 import { boom, fail } from './values.js';
-import { advance, finish, job, log, sleep, spend, work } from './virtual-time.js';
+import { advance, finish, job, log, sleep, spend, takeReported, work } from './virtual-time.js';
 
 const cancelled = { name: 'AbortError' };
 
-describe('a cancellation is no failure', () => {
-  test('in the later stage of a pipeline', async () => {
+describe("another task's cancellation is a failure", () => {
+  function pipeline() {
     const [first, second] = [new Pool(), new Pool()];
     const sleeps = first.map([1, 2], () => sleep(30));
-    const results = second.map(sleeps, String).toArray();
+    return { first, second, results: second.map(sleeps, String).toArray() };
+  }
+
+  test('to the later stage of a pipeline', async () => {
+    const { first, results } = pipeline();
     await advance(5);
     first.terminateAll();
+    await expect(finish(results)).rejects.toMatchObject(cancelled);
+  });
+
+  test('but not once that has been cancelled too', async () => {
+    const { first, second, results } = pipeline();
+    await advance(5);
+    for (const pool of [first, second]) pool.terminateAll();
     await advance(100);
     await expect(results).rejects.toMatchObject(cancelled);
   });
 
-  test('in a job whose stage has a signal of its own', async () => {
+  test('to a job whose stage has a signal of its own', async () => {
     const [pool, controller] = [new Pool(), new AbortController()];
     const run = (_, parent) => pool.run(job('stage', 20), { parent, signal: controller.signal });
     const task = new TaskGroup({ key: String, run }).add(1);
     await advance(5);
     controller.abort();
     await finish();
-    expect(task.status).toBe('abort');
+    expect([task.status, takeReported()]).toEqual(['error', [controller.signal.reason]]);
   });
 });
 

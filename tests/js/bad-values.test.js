@@ -15,6 +15,7 @@ const COUNTS = [1, ...HUGE, Infinity];
 const POSITIVE = [...FRACTIONS, ...COUNTS];
 const NON_NEGATIVE = [0, -0, ...POSITIVE];
 const NUMBERS = [-Infinity, -1, ...NON_NEGATIVE];
+const WEIGHTS = NON_NEGATIVE.filter((weight) => weight <= 1e12);
 const STRINGS = ['', '2', '__proto__'];
 const BOOLEANS = [true, false];
 const FUNCTIONS = [() => undefined];
@@ -50,11 +51,11 @@ const TASK_OPTIONS = {
   priority: [],
   rank: NUMBERS,
   name: STRINGS,
-  signal: [],
+  signal: [null],
   parent: [],
   timeout: POSITIVE,
   retry: COUNTS,
-  weight: NON_NEGATIVE.filter((weight) => weight <= 1e12),
+  weight: WEIGHTS,
   partition: STRINGS,
   discard: FUNCTIONS,
   transfer: VALUES.filter(Array.isArray),
@@ -86,10 +87,10 @@ describe('a manager', () => {
       { budget: NON_NEGATIVE },
     ));
   describe('yield', () =>
-    tryAll((name, value) => new TaskManager().yield({ [name]: value }), {
+    tryAll((name, value) => new TaskManager().yield({ [name]: value }).then(done), {
       ...MISSPELT,
       priority: [],
-      signal: [],
+      signal: [null],
       parent: [],
     }));
 });
@@ -139,7 +140,29 @@ describe('a group', () => {
   tryAll((name, value) => groupOf({ [name]: value }).add().promise, {
     ...MISSPELT,
     concurrency: COUNTS,
+    partitionConcurrency: COUNTS,
+    maxWeight: POSITIVE,
+    grace: NON_NEGATIVE,
+    failures: [emptyObject],
   });
+  describe('failures', () =>
+    tryAll((name, value) => groupOf({ failures: { [name]: value } }).add().promise, {
+      attempts: [],
+      minDelay: finite(NON_NEGATIVE),
+      when: FUNCTIONS,
+    }));
+  describe('request', () =>
+    tryAll((name, value) => groupOf().request(1, { [name]: value }), {
+      timeout: [],
+      priority: [],
+      rank: NUMBERS,
+      signal: [null],
+      parent: [],
+    }));
+  describe("job's", () =>
+    tryAll((name, value) => Object.assign(groupOf().add(), { [name]: value }).promise, {
+      weight: WEIGHTS,
+    }));
   describe('callback', () =>
     tryAll(
       (name, value) =>
@@ -149,6 +172,8 @@ describe('a group', () => {
       {
         key: FUNCTIONS,
         rank: FUNCTIONS,
+        partition: FUNCTIONS,
+        weight: FUNCTIONS,
         run: FUNCTIONS,
       },
     ));
@@ -161,6 +186,8 @@ describe('a group', () => {
       {
         key: [...NUMBERS, ...STRINGS],
         rank: [...NUMBERS, null],
+        partition: STRINGS,
+        weight: WEIGHTS,
       },
     ));
 

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { boom, fail, range } from './values.js';
 import {
   advance,
+  expectStuck,
   finish,
   log,
   never,
@@ -78,14 +79,15 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
     expect([task.status, takeReported()]).toEqual(['abort', []]);
   });
 
-  test('a task that awaits a cancelled task is cancelled, and has not failed', async () => {
+  test('a task that awaits a cancelled task has failed, and is retried and reported', async () => {
     const queue = new Queue();
-    const inner = queue.enroll(new Task('normal', never));
-    const outer = queue.enroll(new Task('normal', () => inner.promise), { retry: 3 });
+    const inner = queue.spawn(({ signal }) => sleepUnlessAborted(100, signal));
+    const outer = queue.spawn(() => inner.promise, { retry: 3 });
     await advance(50);
     inner.abort();
     await finish();
-    expect([outer.status, outer.attempt]).toEqual(['abort', 1]);
+    expect([outer.status, outer.attempt]).toEqual(['error', 3]);
+    expect(takeReported()).toEqual([inner.signal.reason]);
   });
 
   test("an async generator's finally runs when its step ends", async () => {
@@ -142,6 +144,7 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
     tasks.push(queue.enroll(new Task('idle', work('later'))));
     await finish();
     expect(tasks.map((task) => task.status)).toEqual(['abort', 'abort', 'abort', 'done', 'done']);
+    expectStuck(Queue === Pool ? 1 : 0);
   });
 
   test('terminateAll cancels every priority, and the queue stays usable', async () => {

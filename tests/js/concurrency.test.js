@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { range } from './values.js';
 import {
   advance,
+  expectStuck,
   finish,
   installDisplay,
   job,
@@ -83,11 +84,11 @@ test('priority holds among the tasks that wait for a partition', async () => {
 test.for([
   ['stops when told', {}, (task) => sleepUnlessAborted(100, task().signal), 10],
   ['runs on', {}, job('stale', 100), 100],
-  ['never ends', {}, never, 5010],
-  ['outlasts the grace', { grace: 50 }, job('stale', 100), 60],
+  ['never ends', {}, never, 60_010, 1],
+  ['outlasts the grace', { grace: 50 }, job('stale', 100), 60, 1],
   ['has no grace', { grace: 0 }, never, 10],
 ])('cancelled work that %s holds its slot no longer than it must', async (row) => {
-  const [, options, action, freedAt] = row;
+  const [, options, action, freedAt, stuck = 0] = row;
   const pool = new Pool({ concurrency: 1, ...options });
   const task = pool.enroll(new Task('normal', action, () => task));
   pool.run(job('next'));
@@ -95,6 +96,7 @@ test.for([
   task.abort();
   await finish();
   expect(log.at(-1)).toBe(`next at ${freedAt}`);
+  expectStuck(stuck);
 });
 
 test('cancelled work holds its place in the partition too', async () => {
@@ -115,6 +117,7 @@ test('work that ends after its grace does not free a second slot', async () => {
   task.abort();
   await finish();
   expect(log).toEqual(['a at 0', 'b at 10', 'c at 110']);
+  expectStuck();
 });
 
 test('the pool is not idle while cancelled work holds a slot', async () => {

@@ -2,6 +2,7 @@ import { Pool, Task, TaskManager } from 'framelane';
 import { expect, test, vi } from 'vitest';
 import {
   advance,
+  expectStuck,
   finish,
   job,
   log,
@@ -43,6 +44,7 @@ test.for([TaskManager, Pool])('in a $name, a timeout fails the task by name', as
     'task "tile" timed out after 100 ms',
   ]);
   expect([task.status, task.signal.reason]).toEqual(['error', error]);
+  expectStuck(Queue === Pool ? 1 : 0);
 });
 
 test('a timeout counts from the start, not from enrolment', async () => {
@@ -50,6 +52,7 @@ test('a timeout counts from the start, not from enrolment', async () => {
   pool.run(job('a', 90));
   await finish(pool.run(never).catch(() => note('timed out')));
   expect(log).toEqual(['a at 0', 'timed out at 190']);
+  expectStuck();
 });
 
 test("a task's timeout replaces the pool's", async () => {
@@ -64,6 +67,7 @@ test('a timeout still passes while the pool is paused', async () => {
   pool.pause();
   await finish(promise);
   expect(log).toEqual(['timed out at 100']);
+  expectStuck();
 });
 
 test('timed-out work keeps its slot, and its result is discarded', async () => {

@@ -114,12 +114,6 @@ describe('update', () => {
     expect(log).toEqual(['a at 0', 'a at 300']);
   });
 
-  test('tries a job that has failed again', async () => {
-    const group = groupOf({ run: async () => fail() });
-    for (const view of [['a'], ['a']]) await finish(group.update(view));
-    expect(takeReported()).toEqual([boom, boom]);
-  });
-
   test('gives a fresh job to a key that returns while its old one unwinds', async () => {
     let runs = 0;
     const group = groupOf({ run: () => sleep(10, ++runs) });
@@ -217,12 +211,12 @@ describe('the stages of a job', () => {
     expect([log, timers()]).toEqual([[4], 0]);
   });
 
-  test('cancel it, and do not fail it, when their queue is terminated', async () => {
+  test('fail it when their queue is terminated', async () => {
     const { frames, group } = pipeline();
     const task = group.add(1);
     await finish();
     await finish(frames.terminateAll());
-    expect(task.status).toBe('abort');
+    expect([task.status, takeReported()]).toMatchObject(['error', [{ name: 'AbortError' }]]);
   });
 });
 

@@ -2,7 +2,17 @@ import { Pool, TaskManager } from 'framelane';
 import { describe, expect, test, vi } from 'vitest';
 import { collect, counting } from './sources.js';
 import { boom, fail, range } from './values.js';
-import { advance, finish, job, log, never, now, sleep, takeReported } from './virtual-time.js';
+import {
+  advance,
+  expectStuck,
+  finish,
+  job,
+  log,
+  never,
+  now,
+  sleep,
+  takeReported,
+} from './virtual-time.js';
 
 const wait = (duration) => sleep(duration, duration);
 
@@ -140,6 +150,7 @@ test("items get the pool's retry and timeout", async () => {
   const action = (item, { attempt }) => (attempt === 1 ? never() : item);
   const results = new Pool({ retry: 2, timeout: 50 }).map([1, 2], action);
   expect(await finish(results.toArray())).toEqual([1, 2]);
+  expectStuck(2);
 });
 
 test('progress counts successes and failures against the total', async () => {

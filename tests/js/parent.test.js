@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { Pool, Task, TaskManager } from 'framelane';
 import { describe, expect, test } from 'vitest';
 import { boom, range } from './values.js';
-import { advance, finish, log, never, sleep, timers, work } from './virtual-time.js';
+import { advance, expectStuck, finish, log, never, sleep, timers, work } from './virtual-time.js';
 
 /** A parent that stays in line for as long as the test likes. */
 function waitingParent(options, queue = new Pool()) {
@@ -90,6 +90,7 @@ describe.each(Object.entries({ TaskManager, Pool }))('a child in a %s', (_, Queu
     const task = child({ parent: parent.on('error', () => {}) });
     await expect(finish(task.promise)).rejects.toMatchObject({ name: 'TimeoutError' });
     expect(task.status).toBe('abort');
+    expectStuck(Queue === Pool ? 2 : 1);
   });
 
   test('runs on after its parent has finished', async () => {

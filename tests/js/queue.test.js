@@ -23,6 +23,27 @@ describe.each([TaskManager, Pool])('a $name', (Queue) => {
     expect(log).toEqual(['critical', 'essential', 'normal 1', 'normal 2', 'idle']);
   });
 
+  test('spawns a task that its action is given too, to be moved or cancelled', async () => {
+    const queue = new Queue();
+    const [first, second, third] = [1, 2, 3].map((n) => queue.spawn((task) => (log.push(n), task)));
+    third.rank = -1;
+    second.abort();
+    expect(await finish(first.promise)).toBe(first);
+    expect(log).toEqual([3, 1]);
+  });
+
+  test('reports the failure of a spawned task that no one observes', async () => {
+    await finish(void new Queue().spawn(fail));
+    expect(takeReported()).toEqual([boom]);
+  });
+
+  test('says whether it is paused, and whether it is disposed', () => {
+    const queue = new Queue();
+    const after = (method) => (queue[method](), `${queue.paused} ${queue.disposed}`);
+    const methods = ['terminateAll', 'pause', 'resume', 'dispose'];
+    expect(methods.map(after)).toEqual(['false false', 'true false', 'false false', 'false true']);
+  });
+
   test('takes priorities of its own', async () => {
     const queue = new Queue({ priorities: ['near', 'far'] });
     for (const priority of ['far', 'near']) queue.run(work(priority), { priority });

@@ -97,14 +97,56 @@ describe.each(Object.entries({ TaskManager, Pool }))('in a %s', (_, Queue) => {
     expect(task.status).toBe('abort');
   });
 
-  test('a change does nothing to a task that runs or has settled', async () => {
+  test('a change does nothing to a task that has settled', async () => {
     const task = new Queue().enroll(new Task('normal', sleep, 100), { rank: 1 });
-    for (const status of ['running', 'done']) {
-      await advance(80);
-      Object.assign(task, { rank: 2, priority: 'idle' });
-      expect([task.status, task.rank, task.priority]).toEqual([status, 1, 'normal']);
-    }
+    await finish();
+    Object.assign(task, { rank: 2, priority: 'idle', weight: 5 });
+    expect([task.status, task.rank, task.priority, task.weight]).toEqual(['done', 1, 'normal', 1]);
   });
+
+  describe.each([{ rank: 5 }, { priority: 'idle' }])(
+    '%o, given to a task that has started,',
+    (change) => {
+      test('orders its next step', async () => {
+        const queue = new Queue();
+        function* steps(task) {
+          yield log.push('first step');
+          Object.assign(task, change);
+          queue.spawn(work('other'), { rank: 1 });
+          yield;
+          log.push('last step');
+        }
+        await finish(queue.run(steps));
+        expect(log).toEqual(['first step', 'other', 'last step']);
+      });
+
+      test('orders its retry', async () => {
+        const queue = new Queue();
+        const action = (task) => {
+          log.push(`try ${task.attempt}`);
+          if (task.attempt > 1) return;
+          Object.assign(task, change);
+          queue.spawn(work('other'), { rank: 1 });
+          fail();
+        };
+        await finish(queue.run(action, { retry: { attempts: 2, minDelay: 0 } }));
+        expect(log).toEqual(['try 1', 'other', 'try 2']);
+      });
+
+      test('orders the stages that it adds later', async () => {
+        const stages = new Pool();
+        const task = new Queue().spawn(async (parent) => {
+          await sleep(100);
+          stages.spawn(work('stage'), { parent });
+          stages.spawn(work('other'), { rank: 1 });
+        });
+        await advance(50);
+        Object.assign(task, change);
+        await finish();
+        expect(log).toEqual(['other', 'stage']);
+      });
+    },
+  );
 
   test('any run of changes ends in the order of a stable sort', async () => {
     const priorities = ['critical', 'normal'];

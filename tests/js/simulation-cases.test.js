@@ -2,7 +2,7 @@
 
 import { Pool } from 'framelane';
 import { expect, test } from 'vitest';
-import { finish, log, never } from './virtual-time.js';
+import { expectStuck, finish, log, never } from './virtual-time.js';
 
 test('a map ends if its source cancels the last item as it runs out', async () => {
   let running;
@@ -14,4 +14,5 @@ test('a map ends if its source cancels the last item as it runs out', async () =
   results.settled().then(([{ status }]) => log.push(status));
   await finish();
   expect(log).toEqual(['rejected']);
+  expectStuck();
 });

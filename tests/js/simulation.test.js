@@ -18,7 +18,7 @@ import { range } from './values.js';
 
 const EPISODES_PER_TEST = 200;
 /** After this, the smallest failure so far is reported. */
-const SHRINK_TIME = 60_000;
+const SHRINK_TIME = 15_000;
 
 const operations = Number(process.env.SIMULATION_OPERATIONS ?? 20_000);
 const firstSeed = Number(process.env.SIMULATION_SEED ?? 0);

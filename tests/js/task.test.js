@@ -118,12 +118,12 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
     expect(log).toEqual(['b', 'a']);
   });
 
-  test('a change of priority does nothing once the task has started', async () => {
+  test('a change of priority does nothing once the task has settled', async () => {
     const task = enroll(() => sleep(100));
     await advance(50);
     task.priority = 'critical';
     await finish();
     task.priority = 'idle';
-    expect(task.priority).toBe('normal');
+    expect(task.priority).toBe('critical');
   });
 });

@@ -25,6 +25,12 @@ afterEach(() => {
 /** What has reached `reportError`. Anything that a test leaves untaken fails it. */
 export const takeReported = () => reported.splice(0);
 
+/** Takes the reports of that many tasks whose work has outlasted its grace. */
+export function expectStuck(count = 1) {
+  const stuck = expect.objectContaining({ message: expect.stringContaining('had not stopped') });
+  expect(takeReported()).toEqual(Array(count).fill(stuck));
+}
+
 export const now = () => Date.now() + spent;
 export const sleep = (duration, value) =>
   new Promise((resolve) => setTimeout(resolve, duration, value));

@@ -53,3 +53,27 @@ test('a task gives up its weight while it backs off', async () => {
   await finish();
   expect(log).toEqual(['other at 0', 'retry at 10']);
 });
+
+test('a task that grows lighter lets another start', async () => {
+  const pool = new Pool({ maxWeight: 10 });
+  const task = pool.spawn(job('a', 100), { weight: 8 });
+  pool.run(job('b'), { weight: 8 });
+  await advance(10);
+  task.weight = 2;
+  await finish();
+  expect(log).toEqual(['a at 0', 'b at 10']);
+});
+
+test('a weight that is assigned before enrolment counts', async () => {
+  const pool = new Pool({ maxWeight: 10 });
+  for (const name of 'ab')
+    pool.enroll(Object.assign(new Task('normal', job(name, 10)), { weight: 6 }));
+  await finish();
+  expect(log).toEqual(['a at 0', 'b at 10']);
+});
+
+test('a waiting task cannot be made too heavy for a rate', async () => {
+  const task = new Pool({ rate: { limit: 5, per: 10, weighted: true } }).spawn(job('a'));
+  expect(() => (task.weight = 6)).toThrow('weight 6 is above the limit of a rate');
+  expect([task.weight, await finish(task.promise)]).toEqual([1, 'a']);
+});

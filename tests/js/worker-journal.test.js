@@ -3,7 +3,7 @@
 import { WorkerPool, WorkerTask } from 'framelane';
 import { expect, test } from 'vitest';
 import { Kind, TAG } from '../../src/js/workers/protocol.ts';
-import { advance, takeReported, timers } from './virtual-time.js';
+import { advance, expectStuck, takeReported, timers } from './virtual-time.js';
 
 /** Says only what the test tells it to. */
 class Puppet extends EventTarget {
@@ -130,4 +130,5 @@ test('a batch that its worker never begins fails when a grace runs out', async (
   cancelled.abort();
   await advance(5000);
   expect(await outcome).toMatch(/terminated.*grace/);
+  expectStuck();
 });

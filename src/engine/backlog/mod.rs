@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 pub use lane::Lane;
 pub use tasks::State;
 
-use super::heap::{Heap, Positions};
+use super::heap::{Entry, Heap, Positions};
 use super::table::Table;
 use super::{Constraints, GroupId, LaneId, MAX_TASKS, TaskId};
 use tasks::{Node, Tasks};
@@ -101,6 +101,11 @@ impl Backlog {
 
     pub fn constraints(&self, id: TaskId) -> &Constraints {
         self.tasks.constraints(id)
+    }
+
+    /// The place that a task has in line, or would have.
+    pub fn entry(&self, id: TaskId) -> Entry {
+        self.tasks.entry(id)
     }
 
     pub fn has_members(&self, group: GroupId) -> bool {
@@ -211,8 +216,9 @@ impl Backlog {
         Some(group)
     }
 
+    /// Not for its rank, its group or whether it is held, on which its place depends.
     #[inline(never)]
-    fn constraints_mut(&mut self, id: TaskId) -> &mut Constraints {
+    pub fn constraints_mut(&mut self, id: TaskId) -> &mut Constraints {
         self.tasks.constraints_mut(id)
     }
 

@@ -2,7 +2,8 @@
 
 use core::mem;
 
-use super::{Gate, Reason, Task, Wait};
+use super::blocked::may_lend;
+use super::{Blocked, Gate, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// A shared slot must be leased before it is used. Each lease serves one task and is then handed
@@ -10,7 +11,10 @@ use crate::engine::{GroupId, Millis, NEVER};
 #[derive(Default)]
 pub struct Leases {
     unused: u32,
+    in_use: u32,
     served: u32,
+    /// The tasks under way, of which some may have borrowed their parent's lease.
+    tasks: u32,
 }
 
 impl Leases {
@@ -26,7 +30,7 @@ impl Leases {
 
     /// Takes the number of [`spent`](Self::spent) leases.
     pub fn take_spent(&mut self) -> u32 {
-        mem::take(self).spent()
+        mem::take(&mut self.served) + mem::take(&mut self.unused)
     }
 }
 
@@ -40,11 +44,24 @@ impl Gate for Leases {
     }
 
     fn charge(&mut self, _: Task, _: Millis) {
-        self.unused -= 1;
+        self.tasks += 1;
+        if self.unused > 0 {
+            self.unused -= 1;
+            self.in_use += 1;
+        }
     }
 
     fn release(&mut self, _: Task, _: bool) -> Option<GroupId> {
-        self.served += 1;
+        self.tasks -= 1;
+        if self.in_use > self.tasks {
+            self.in_use -= 1;
+            self.served += 1;
+        }
         None
+    }
+
+    /// The other tabs may be blocked too, so only the leases that this one has can be counted on.
+    fn lends(&self, _: Task, blocked: &Blocked) -> bool {
+        may_lend(blocked.tasks, self.tasks, self.in_use)
     }
 }

@@ -8,11 +8,13 @@ pub mod rates;
 pub mod weight;
 pub mod workers;
 
+mod blocked;
 mod set;
 mod slots;
 
 use core::any::Any;
 
+pub use blocked::Blocked;
 pub(super) use set::Gates;
 
 use super::backlog::Backlog;
@@ -89,6 +91,14 @@ pub trait Gate: Any {
     /// The task's work has ended, or was handed back before it ran. Returns the group that this
     /// makes room for.
     fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId>;
+
+    /// Whether a child that it refuses may start all the same, on what the `blocked` tasks hold.
+    fn lends(&self, _task: Task, _blocked: &Blocked) -> bool {
+        false
+    }
+
+    /// A task that has been charged weighed `old` until now.
+    fn reweigh(&mut self, _task: Task, _old: f64) {}
 
     /// When the gate has to [`advance`](Self::advance), whatever waits.
     fn next_deadline(&self) -> Millis {

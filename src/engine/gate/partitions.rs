@@ -1,6 +1,7 @@
 //! A limit on how many tasks of one partition are under way.
 
-use super::{Gate, Reason, Task, Wait};
+use super::blocked::may_lend;
+use super::{Blocked, Gate, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::{GroupId, Millis};
 
@@ -34,6 +35,12 @@ impl Gate for Partitions {
         let group = task.constraints().group?;
         self.running[group] -= 1;
         Some(group)
+    }
+
+    fn lends(&self, task: Task, blocked: &Blocked) -> bool {
+        let Some(group) = task.constraints().group else { return false };
+        let running = self.running.get(group).copied().unwrap_or(0);
+        may_lend(blocked.in_group(group), running, self.limit)
     }
 
     fn release_memory(&mut self) {

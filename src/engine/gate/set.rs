@@ -3,9 +3,10 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::iter;
 
 use super::slots::Slots;
-use super::{Gate, Refusal, Task, Wait};
+use super::{Blocked, Gate, Refusal, Task, Wait};
 use crate::engine::{GroupId, Millis};
 
 /// Every queue has slots. The other gates cost nothing until they are installed.
@@ -38,6 +39,15 @@ impl Gates {
             ask(gate.as_ref(), task, now)?;
         }
         Ok(())
+    }
+
+    /// The first refusal of a gate that would not lend either.
+    pub fn ask_for_loan(&self, task: Task, blocked: &Blocked, now: Millis) -> Result<(), Refusal> {
+        let slots: &dyn Gate = &self.slots;
+        iter::once(slots)
+            .chain(self.installed.iter().map(AsRef::as_ref))
+            .filter(|gate| !gate.lends(task, blocked))
+            .try_for_each(|gate| ask(gate, task, now))
     }
 
     /// Whether any gate would park the task. That never depends on the time.

@@ -1,6 +1,7 @@
 //! A limit on how many tasks are under way.
 
-use super::{Gate, Reason, Task, Wait};
+use super::blocked::may_lend;
+use super::{Blocked, Gate, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// Counts started work, abandoned work included.
@@ -42,5 +43,9 @@ impl Gate for Slots {
     fn release(&mut self, _: Task, _: bool) -> Option<GroupId> {
         self.busy -= 1;
         None
+    }
+
+    fn lends(&self, _: Task, blocked: &Blocked) -> bool {
+        may_lend(blocked.tasks, self.busy, self.limit)
     }
 }

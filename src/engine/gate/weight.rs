@@ -1,6 +1,6 @@
 //! A limit on the weight of the tasks that are under way.
 
-use super::{Gate, ROUNDING, Reason, Task, Wait};
+use super::{Blocked, Gate, ROUNDING, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// A task that is heavier than the limit runs alone.
@@ -12,14 +12,23 @@ pub struct Weight {
     tasks: u32,
 }
 
+impl Weight {
+    fn fits(&self, task: Task, beside: f64) -> bool {
+        beside + task.constraints().weight <= self.limit * ROUNDING
+    }
+}
+
 impl Gate for Weight {
     fn reason(&self) -> Reason {
         Reason::Weight
     }
 
     fn ask(&self, task: Task, _: Millis) -> Result<(), Wait> {
-        let fits = self.total + task.constraints().weight <= self.limit * ROUNDING;
-        if fits || self.tasks == 0 { Ok(()) } else { Err(Wait::InLine(NEVER)) }
+        if self.fits(task, self.total) || self.tasks == 0 {
+            Ok(())
+        } else {
+            Err(Wait::InLine(NEVER))
+        }
     }
 
     fn charge(&mut self, task: Task, _: Millis) {
@@ -32,5 +41,14 @@ impl Gate for Weight {
         // Subtracting would leave the rounding error of a large weight behind.
         self.total = if self.tasks == 0 { 0.0 } else { self.total - task.constraints().weight };
         None
+    }
+
+    fn lends(&self, task: Task, blocked: &Blocked) -> bool {
+        blocked.tasks == self.tasks
+            || (!self.fits(task, blocked.weight) && self.fits(task, self.total - blocked.weight))
+    }
+
+    fn reweigh(&mut self, task: Task, old: f64) {
+        self.total += task.constraints().weight - old;
     }
 }

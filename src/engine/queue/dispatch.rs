@@ -41,7 +41,8 @@ impl Queue {
         let is_paced = match &self.pace {
             Pace::Frames(_) => true,
             Pace::Free(free) => {
-                free.thread.is_some() && (self.can_choose() || self.backlog.has_yielded())
+                free.thread.is_some()
+                    && (self.can_choose() || self.backlog.has_yielded() || self.has_lender())
             }
         };
         is_paced
@@ -58,6 +59,7 @@ impl Queue {
         let mut demand = Demand { turn: self.can_choose() && !is_blocked, at: NEVER };
         if let Pace::Free(free) = &self.pace {
             demand.turn |= self.backlog.has_yielded() && !self.paused;
+            demand.turn |= self.has_lender() && !is_blocked;
             demand.turn &= !free.is_waiting();
             demand.at = free.alarm();
         }
@@ -73,6 +75,9 @@ impl Queue {
     /// ahead of the members in line.
     #[inline(never)]
     pub(super) fn unpark(&mut self, group: GroupId) {
+        if let Some(families) = &mut self.families {
+            families.lenders.unpark(group);
+        }
         if let Some(id) = self.backlog.first_parked(group)
             && !self.gates.parks(Task { id, backlog: &self.backlog })
         {
@@ -136,7 +141,7 @@ impl Queue {
                 if let Pace::Free(free) = &mut self.pace
                     && !free.grant_start(now)
                 {
-                    break;
+                    return None;
                 }
                 return Some(self.start(id, lane, now));
             };
@@ -159,7 +164,10 @@ impl Queue {
         {
             let task = Task { id, backlog: &self.backlog };
             match self.backlog.state(id) {
-                State::Sleeping => self.backlog.set_state(id, State::Waiting),
+                State::Sleeping => {
+                    self.backlog.set_state(id, State::Waiting);
+                    self.tell_family(id);
+                }
                 State::Stopping => {
                     match self.gates.installed.iter().find_map(|gate| gate.extra_grace(task)) {
                         Some(extra) => self.timers.set(id, now + extra),
@@ -182,18 +190,26 @@ impl Queue {
         if self.backlog.may_have_constraints(id) {
             self.start_constrained(id, now);
         }
+        self.tell_family(id);
         StepKind::Start.of(id)
     }
 
     #[inline(never)]
-    fn start_constrained(&mut self, id: TaskId, now: Millis) {
+    pub(super) fn start_constrained(&mut self, id: TaskId, now: Millis) {
         self.timers.set(id, now + self.backlog.constraints(id).timeout);
         self.unpark_group_of(id);
     }
 
-    /// Nothing in line can start. A generator that waits outside it may still take a step.
+    /// Nothing in line can start. A child may still borrow a slot, or a generator take a step.
     #[inline(never)]
     fn rest(&mut self, head: Option<TaskId>, now: Millis) -> Option<Step> {
+        if self.has_lender()
+            && (head.is_some() || !self.can_choose())
+            && let Some(step) = self.lend(now)
+        {
+            self.refusal = None;
+            return Some(step);
+        }
         if let Pace::Free(free) = &mut self.pace
             && self.backlog.has_yielded()
             && !self.paused

@@ -1,5 +1,7 @@
 //! What the host tells a queue about its tasks.
 
+use core::mem;
+
 use super::Queue;
 use crate::engine::backlog::State;
 use crate::engine::gate::Task;
@@ -44,26 +46,29 @@ impl Queue {
         Ok(id)
     }
 
-    /// Whether the task has an attempt left.
-    pub fn can_retry(&self, id: TaskId) -> bool {
-        let retry = &self.backlog.constraints(id).retry;
-        retry.as_ref().is_some_and(|retry| !retry.is_spent()) && !self.backlog.is_full()
-    }
-
-    /// Enrols the next attempt of a task, after `wait` or else its back-off. A `wait` that is NaN,
-    /// as from a Retry-After that holds a date, counts as none; an endless one gives up.
+    /// Enrols the next attempt of a task, if it has one left. That sleeps until it is told to
+    /// [`back_off`](Self::back_off).
     ///
     /// The new attempt has the old one's place in line and an id of its own, because the old one
     /// may take time to stop. That one is still to be finished or abandoned.
-    pub fn retry(&mut self, id: TaskId, now: Millis, wait: Option<Millis>) -> Option<TaskId> {
-        if !self.can_retry(id) || wait == Some(NEVER) {
+    pub fn retry(&mut self, id: TaskId) -> Option<TaskId> {
+        let constraints = self.backlog.constraints(id);
+        if constraints.retry.as_ref()?.is_spent() || self.backlog.is_full() {
             return None;
         }
-        let mut constraints = self.backlog.constraints(id).clone();
-        let backoff = constraints.retry.as_mut()?.next_wait(&mut self.rng);
+        let constraints = constraints.clone();
         let next = self.backlog.insert_like(id, constraints);
-        self.timers.set(next, now + wait.filter(|wait| !wait.is_nan()).unwrap_or(backoff));
+        self.leave_family(id, Some(next));
         Some(next)
+    }
+
+    /// Lets an attempt that [`retry`](Self::retry) made start after `wait`, or else after its
+    /// back-off. Returns false if that is never, and the task is to be given up.
+    pub fn back_off(&mut self, id: TaskId, now: Millis, wait: Option<Millis>) -> bool {
+        let Some(retry) = &mut self.backlog.constraints_mut(id).retry else { return false };
+        let wait = retry.next_wait(wait, &mut self.rng);
+        self.timers.set(id, now + wait);
+        wait < NEVER
     }
 
     /// The running task has reached a `yield`.
@@ -76,6 +81,7 @@ impl Queue {
         self.timers.clear(id);
         let freed = self.gates.release(Task { id, backlog: &self.backlog }, false);
         self.backlog.set_state(id, State::Waiting);
+        self.tell_family(id);
         if let Some(group) = freed {
             self.unpark(group);
         }
@@ -84,6 +90,7 @@ impl Queue {
     /// Forgets a task in any state, whose work has ended or never began.
     pub fn finish(&mut self, id: TaskId) {
         self.timers.clear(id);
+        self.leave_family(id, None);
         let mut freed = None;
         if self.has_started(id) {
             freed = self.gates.release(Task { id, backlog: &self.backlog }, true);
@@ -103,6 +110,7 @@ impl Queue {
         match &self.pace {
             Pace::Free(free) if self.has_started(id) => {
                 self.timers.set(id, now + free.grace);
+                self.leave_family(id, None);
                 self.backlog.set_state(id, State::Stopping);
                 true
             }
@@ -116,6 +124,7 @@ impl Queue {
     /// Moves a task to another lane, where it stands by its rank and its time of enrolment.
     pub fn set_lane(&mut self, id: TaskId, lane: LaneId) {
         self.backlog.set_lane(id, lane);
+        self.tell_family(id);
         self.unpark_group_of(id);
     }
 
@@ -125,11 +134,31 @@ impl Queue {
         if let Some(group) = self.backlog.set_rank(id, rank) {
             self.unpark(group);
         }
+        self.tell_family(id);
+    }
+
+    /// Changes a task's weight. If that takes the tasks under way over a limit, they run on.
+    ///
+    /// # Errors
+    /// A task that waits could then never start.
+    pub fn set_weight(&mut self, id: TaskId, weight: f64) -> Result<(), EnrollError> {
+        let has_started = self.has_started(id);
+        if !has_started {
+            self.ask_gates_to_accept(&mut Constraints { weight, ..Constraints::NONE })?;
+        }
+        let old = mem::replace(&mut self.backlog.constraints_mut(id).weight, weight);
+        if has_started {
+            let task = Task { id, backlog: &self.backlog };
+            self.gates.installed.iter_mut().for_each(|gate| gate.reweigh(task, old));
+        }
+        self.tell_family(id);
+        Ok(())
     }
 
     /// Keeps one task from starting, or lets it go. An attempt under way is not affected.
     pub fn set_held(&mut self, id: TaskId, held: bool) {
         self.backlog.set_held(id, held);
+        self.tell_family(id);
         self.unpark_group_of(id);
         if !self.has_line() {
             self.on_line_empty();
@@ -145,6 +174,10 @@ impl Queue {
         if self.backlog.is_full() {
             return Err(EnrollError::Full);
         }
+        self.ask_gates_to_accept(task)
+    }
+
+    fn ask_gates_to_accept(&mut self, task: &mut Constraints) -> Result<(), EnrollError> {
         let is_accepted = self.gates.installed.iter_mut().all(|gate| gate.accepts(task));
         if is_accepted { Ok(()) } else { Err(EnrollError::TooHeavy) }
     }
@@ -158,6 +191,7 @@ impl Queue {
         if self.is_empty() && self.backlog.peak() > KEPT_CAPACITY {
             self.backlog.release_memory();
             self.timers = Timers::default();
+            self.families = None;
             self.gates.installed.iter_mut().for_each(|gate| gate.release_memory());
         }
     }

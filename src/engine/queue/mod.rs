@@ -1,10 +1,11 @@
 //! A queue: a backlog, the gates between it and a start, and a pace.
 //!
 //! This file builds and reads one. `lifecycle` has what the host tells it about tasks,
-//! `pacing` about time, and `dispatch` decides what happens next.
+//! `pacing` about time, and `dispatch` decides what happens next, with `lending` where tasks nest.
 
 mod dispatch;
 mod leases;
+mod lending;
 mod lifecycle;
 mod pacing;
 mod workers;
@@ -17,6 +18,7 @@ pub use dispatch::Demand;
 pub use lifecycle::EnrollError;
 
 use super::backlog::Backlog;
+use super::families::Families;
 use super::gate::{Gate, Gates, Refusal, Task};
 use super::pace::{Budget, Free, Pace};
 use super::timers::Timers;
@@ -27,6 +29,8 @@ use super::{GroupId, LaneId, Millis, TaskId};
 pub struct Queue {
     backlog: Tracked<Backlog>,
     gates: Tracked<Gates>,
+    /// Only once a task here has had a child here.
+    families: Option<Box<Families>>,
     pace: Pace,
     timers: Timers,
     rng: Rng,
@@ -54,6 +58,7 @@ impl Queue {
         Self {
             backlog: Tracked::new(Backlog::new(lanes.into(), yields_in_line)),
             gates: Tracked::new(Gates::default()),
+            families: None,
             pace,
             timers: Timers::default(),
             rng: Rng::with_seed(seed),

@@ -1,14 +1,16 @@
 import type { Handle } from '../engine/create.js';
 import { FINISHED, KEPT_CAPACITY, NONE } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
-import { guard, report } from '../support/report.js';
-import { cancel, cancelAll } from '../task/cancel.js';
-import { isCancellation } from '../task/reasons.js';
-import { NO_ID, type TaskRecord } from '../task/record.js';
-import { announce, interrupt, setOutcome } from '../task/settle.js';
+import { within } from '../support/context.js';
+import { guard } from '../support/report.js';
+import { cancelAll } from '../task/cancel.js';
+import type { TaskRecord } from '../task/record.js';
+import { abortError, announce, interrupt, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import { type Attempt, taskOf } from './attempt.js';
+import { labelOf } from './events.js';
+import { askWhen } from './when.js';
 import type { WorkLoop } from './work-loop.js';
 
 /** What each of the engine's ids stands for, and every way in which an attempt can end. */
@@ -56,22 +58,16 @@ export class Attempts {
   _timeOut(id: number): void {
     const task = (this._entries[id] as Attempt)._task;
     const lazy = task._lazyState();
-    const label = task.name === undefined ? 'the task' : `task "${task.name}"`;
-    const message = `${label} timed out after ${lazy._options?.timeout} ms`;
-    const error = new DOMException(message, 'TimeoutError');
-    const retried = this._retry(task, error);
-    if (task._isSettled()) return;
+    const message = `${labelOf(task)} timed out after ${lazy._options?.timeout} ms`;
+    const next = engine.retry(this._handle, id);
     this._abandonStarted(task, id);
-    if (!retried) setOutcome(task, State.Failed, error);
     lazy._controller ??= new AbortController();
-    interrupt(lazy, error);
-    cancelAll(lazy._children ?? [], error);
-    if (!retried) announce(task);
+    const error = new DOMException(message, 'TimeoutError');
+    within(task._context, () => this._retryOrFail(task, next, error, true));
   }
 
   /** Gives up a task's place, or its work. */
   _abandon(task: TaskRecord): void {
-    if (task._id === NO_ID) return;
     if (task._state === State.Waiting) this._cancelWaiting(task._id);
     else this._abandonStarted(task, task._id);
   }
@@ -131,18 +127,9 @@ export class Attempts {
   }
 
   private _fail(task: Task, error: unknown): void {
-    const id = task._id;
-    const entry = this._entries[id];
-    const retried = !isCancellation(error) && this._retry(task, error);
-    // Unless the retry's `when` has cancelled the task, and that has freed the id.
-    if (this._entries[id] === entry) this._release(id);
-    if (retried || task._isSettled()) return;
-    if (isCancellation(error)) {
-      task._id = NO_ID;
-      return cancel(task, error);
-    }
-    setOutcome(task, State.Failed, error);
-    announce(task);
+    const next = engine.retry(this._handle, task._id);
+    this._release(task._id);
+    within(task._context, () => this._retryOrFail(task, next, error, false));
   }
 
   /** Work that was given up has ended. How it failed is of no more interest. */
@@ -154,36 +141,37 @@ export class Attempts {
     value: unknown,
   ): void {
     if (this._entries[id] === entry) this._release(id);
-    if (!failed) guard(task._lazy?._options?.discard, value);
+    const discard = task._lazy?._options?.discard;
+    if (discard && !failed) within(task._context, () => guard(discard, value));
   }
 
-  /** Enrols the next attempt, if there is to be one. The old id is left to the caller. */
-  private _retry(task: Task, error: unknown): boolean {
-    if (!engine.can_retry(this._handle, task._id)) return false;
-    const entry = this._entries[task._id];
-    const verdict = askWhen(task, error);
-    if (task._isSettled()) return false;
-    // `when` has ticked the queue, in which the attempt has timed out and been retried already.
-    if (this._entries[task._id] !== entry) return true;
-    if (verdict === false) return false;
-    const wait = verdict === true ? undefined : verdict;
-    const id = engine.retry(this._handle, task._id, wait, performance.now());
-    if (id === NONE) return false;
-    this._entries[id] = task;
-    task._id = id;
-    task._state = State.Waiting;
-    task._lazyState()._retrying = true;
-    return true;
+  /** An attempt is over, and its id seen to. `next` is that of the next attempt, or `NONE`. */
+  private _retryOrFail(task: Task, next: number, error: unknown, timedOut: boolean): void {
+    if (next === NONE) {
+      setOutcome(task, State.Failed, error);
+    } else {
+      this._entries[(task._id = next)] = task;
+      task._state = State.Waiting;
+      task._lazyState()._retrying = true;
+    }
+    const lazy = task._lazy;
+    if (timedOut && lazy) interrupt(lazy, error);
+    if (lazy?._children) cancelAll(lazy._children, timedOut ? error : undefined);
+    if (next === NONE) return announce(task);
+    if (task._isSettled()) return;
+    askWhen(lazy?._options?.retry?.when, error, task.attempt, (wait) => {
+      if (!task._isSettled()) this._backOff(task, wait, error);
+      this._loop._reconcile();
+    });
   }
-}
 
-function askWhen(task: Task, error: unknown): boolean | number {
-  const when = task._lazy?._options?.retry?.when;
-  try {
-    const verdict = when ? when(error, task.attempt) : true;
-    return typeof verdict === 'number' ? verdict : !!verdict;
-  } catch (failure) {
-    report(failure);
-    return false;
+  private _backOff(task: Task, wait: number | undefined, error: unknown): void {
+    if (engine.back_off(this._handle, task._id, wait, performance.now())) {
+      // Not sooner, and not after the last attempt: the error may be a response that is still read.
+      return task._lazy?._controller?.abort(abortError());
+    }
+    this._release(task._id);
+    setOutcome(task, State.Failed, error);
+    announce(task);
   }
 }

@@ -1,20 +1,29 @@
 import { createEngine, type Handle } from '../engine/create.js';
-import { NEEDS_ATTENTION } from '../engine/generated/constants.js';
+import { EnrollError, NEEDS_ATTENTION } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
+import { captureContext } from '../support/context.js';
 import { Listeners } from '../support/listeners.js';
+import { report } from '../support/report.js';
 import { Cancellation } from '../task/cancel.js';
-import { cancelIfStale, checkParent, link } from '../task/links.js';
+import { cancelIfStale, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
-import { noteCancellation } from '../task/reasons.js';
-import { type CheckedOptions, type TaskQueue, type TaskRecord } from '../task/record.js';
+import { checkParent, nest } from '../task/nesting.js';
+import type { CheckedOptions, Nesting, Sender, TaskQueue, TaskRecord } from '../task/record.js';
 import { abortQuietly, hasCallbacks } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import { Attempts } from './attempts.js';
 import type { Delegate, Dependent } from './dependents.js';
 import { draft, enrollError } from './draft.js';
-import { emitSettled, type ProcessEvent, QUEUE_EVENTS, type QueueStatus } from './events.js';
+import {
+  emitSettled,
+  labelOf,
+  type ProcessEvent,
+  QUEUE_EVENTS,
+  type QueueStatus,
+} from './events.js';
 import type { Executor } from './executor.js';
+import type { Partitions } from './partitions.js';
 import type { Priorities } from './priorities.js';
 import { WorkLoop } from './work-loop.js';
 
@@ -38,16 +47,21 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   readonly _executor: E;
   readonly _dependents = new Set<Dependent>();
   _delegate: Delegate | undefined = undefined;
+  _nesting: Nesting | undefined = undefined;
+  _partitions: Partitions | undefined = undefined;
   _listeners: Listeners | undefined = undefined;
   /** Whether anything has been enrolled since the queue was last idle. */
   _busy = false;
+  _paused = false;
+  _disposed = false;
+  private readonly _grace: number | undefined;
   private readonly _defaults: CheckedOptions | undefined;
   private readonly _processEvent: ProcessEvent;
   private readonly _idleWaiters: (() => void)[] = [];
-  private _disposed = false;
 
   constructor(settings: CoreSettings<E>) {
     this._priorities = settings._priorities;
+    this._grace = settings._grace;
     this._defaults = settings._defaults;
     this._processEvent = settings._processEvent ?? 'task:process';
     this._handle = createEngine(this, this._priorities._names.length, settings._grace);
@@ -79,17 +93,19 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   _insert(task: Task, options?: CheckedOptions): boolean {
     this._checkOpen();
     const answer =
-      options || task.rank
+      options || (task._lazy && hasTraits(task))
         ? this._enrollWith(task, options ?? {})
         : engine.enroll(this._handle, this._priorities._laneOf(task._priority));
-    if (answer < 0) throw enrollError(-answer, options);
+    if (answer < 0) throw enrollError(-answer, options?.weight ?? task.weight);
     this._attempts._entries[(task._id = answer >> 1)] = task;
     task._queue = this;
+    if (captureContext) task._context = captureContext();
     this._busy = true;
     return !!(answer & NEEDS_ATTENTION);
   }
 
   _notifyEnrolled(task: Task, options?: CheckedOptions): void {
+    if (task._lazy) nest(task);
     this._listeners?._emit('task:enroll', task);
     if (options) cancelIfStale(task, options);
     this._reconcile();
@@ -103,10 +119,14 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     engine.set_rank(this._handle, task._id, rank);
   }
 
+  _reweigh(task: TaskRecord, weight: number): void {
+    const isAccepted = engine.set_weight(this._handle, task._id, weight);
+    if (!isAccepted) throw enrollError(EnrollError.TooHeavy, weight);
+  }
+
   // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
   _drop(task: TaskRecord, reason: unknown): boolean {
     if (task._state !== State.Waiting || this._isHeard(task)) return false;
-    if (task._deferred) noteCancellation(reason);
     abortQuietly(task, reason);
     if (this._attempts._cancelWaiting(task._id)) this._reconcile();
     return true;
@@ -123,6 +143,15 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   _onSettled(task: TaskRecord): boolean {
     return !!this._listeners && emitSettled(this._listeners, task, this._processEvent);
+  }
+
+  /** The task's work has outlasted its grace. */
+  _onStuck(task: Task, sender?: Sender): void {
+    const isHeard = this._listeners?._emit('task:stuck', task);
+    // With a grace of 0, the application has said that it expects no work to stop.
+    if (sender?._onStuck(task) || isHeard || !this._grace) return;
+    const cause = 'after it was cancelled or timed out (grace); have it obey its signal';
+    report(new Error(`${labelOf(task)} had not stopped ${this._grace} ms ${cause}`));
   }
 
   _reconcile(): void {
@@ -157,6 +186,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   }
 
   _setPaused(paused: boolean): void {
+    this._paused = paused;
     this._delegate?._setPaused(paused);
     engine.set_paused(this._handle, paused);
     this._reconcile();
@@ -192,12 +222,16 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     const priority = this._priorities._resolve(task._priority, options);
     const lane = this._priorities._laneOf(priority);
     const rank = options.rank ?? options.parent?.rank ?? task.rank;
+    const weight = options.weight ?? task.weight;
     this._executor._draft?.(task, options);
-    draft(this._handle, rank, options);
+    if (options.partition !== undefined) this._partitions?._draft(options.partition);
+    draft(this._handle, rank, weight, options);
     const answer = engine.enroll_draft(this._handle, lane);
     if (answer >= 0) {
       task._priority = priority;
-      task._lazyState()._rank = rank;
+      const lazy = task._lazyState();
+      lazy._rank = rank;
+      lazy._weight = weight;
       link(task, options);
     }
     return answer;
@@ -209,4 +243,9 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
       else abortQuietly(task, task._deferred && cancellation._sharedReason());
     }
   }
+}
+
+/** Whether a task has been given, before its enrolment, anything that the engine has to know. */
+function hasTraits(task: Task): boolean {
+  return !!task.rank || task.weight !== 1 || !!task._lazy?._children;
 }

@@ -3,9 +3,12 @@
 import { Deferred } from '../support/deferred.js';
 import type { Outcome } from '../support/outcome.js';
 import { aTask, checkOptions, type TaskOptions } from '../task/options.js';
+import type { CheckedOptions } from '../task/record.js';
 import { Call, State } from '../task/state.js';
 import { Task } from '../task/task.js';
 import type { Core } from './core.js';
+
+type Action<T> = (task: Task) => Outcome<T>;
 
 export function enroll<K extends Task>(core: Core, task: K, options?: TaskOptions): K {
   if (!(task instanceof Task)) aTask(task, 'task');
@@ -14,17 +17,25 @@ export function enroll<K extends Task>(core: Core, task: K, options?: TaskOption
   return task;
 }
 
-export function run<T>(
-  core: Core,
-  action: (task: Task) => Outcome<T>,
-  options?: TaskOptions,
-): Promise<T> {
+export function run<T>(core: Core, action: Action<T>, options?: TaskOptions): Promise<T> {
   const checked = checkOptions(options);
-  const task = new Task<T>(checked?.priority ?? 'normal', action as () => Outcome<T>);
-  task._setCall(Call.WithTask);
+  const task = taskFor(action, checked);
   const deferred = (task._deferred = new Deferred<T>());
   core._submit(task, checked);
   return deferred._promise;
+}
+
+export function spawn<T>(core: Core, action: Action<T>, options?: TaskOptions): Task<T> {
+  const checked = checkOptions(options);
+  const task = taskFor(action, checked);
+  core._submit(task, checked);
+  return task;
+}
+
+function taskFor<T>(action: Action<T>, options: CheckedOptions | undefined): Task<T> {
+  const task = new Task<T>(options?.priority ?? 'normal', action as () => Outcome<T>);
+  task._setCall(Call.WithTask);
+  return task;
 }
 
 function alreadyUsed(task: Task): Error {

@@ -25,6 +25,8 @@ export type QueueEvents = {
   'worker-task:process': [task: Task];
   /** A task has failed, after any retries. */
   'task:error': [error: unknown, task: Task];
+  /** Cancelled or timed-out work has outlasted `grace`. With no listener it goes to `reportError`. */
+  'task:stuck': [task: Task];
   /** One step alone took longer than `processLimitTime`, than its slice, and than 1 ms. */
   'task:overrun': [task: Task, duration: number];
   'terminate:priority': [priority: TaskPriority];
@@ -42,6 +44,7 @@ export const QUEUE_EVENTS: (keyof QueueEvents)[] = [
   'task:process',
   'worker-task:process',
   'task:error',
+  'task:stuck',
   'task:overrun',
   'terminate:priority',
   'terminate:all',
@@ -51,6 +54,11 @@ export const QUEUE_EVENTS: (keyof QueueEvents)[] = [
 
 /** @internal */
 export type ProcessEvent = 'task:process' | 'worker-task:process';
+
+/** @internal How an error speaks of a task. */
+export function labelOf({ name }: Task): string {
+  return name === undefined ? 'the task' : `task "${name}"`;
+}
 
 /** @internal Returns whether a failure was observed. */
 export function emitSettled(listeners: Listeners, task: TaskRecord, event: ProcessEvent): boolean {

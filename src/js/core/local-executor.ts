@@ -3,6 +3,7 @@ import { isGenerator, isThenable } from '../support/outcome.js';
 import { setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
+import type { Attempt } from './attempt.js';
 import type { Attempts } from './attempts.js';
 import type { Core } from './core.js';
 import { enrollError } from './draft.js';
@@ -24,14 +25,21 @@ export class LocalExecutor implements Executor {
     const attempts = this._attempts;
     const entry = attempts._entries[id];
     if (kind === StepKind.Start) return this._start(entry as Task, id);
-    if (kind === StepKind.Resume) return (entry as SteppedAttempt)._step();
+    if (kind === StepKind.Resume) return (entry as SteppedAttempt)._resume();
     if (kind === StepKind.TimedOut) attempts._timeOut(id);
-    else if (kind === StepKind.GraceOver) attempts._release(id);
+    else if (kind === StepKind.GraceOver) this._giveUpOn(entry as Attempt);
     else this._refuse(entry as Task);
     return NONE;
   }
 
   _start(task: Task, id: number): Ending {
+    const context = task._context;
+    return context
+      ? context.runInAsyncScope(() => this._call(task, id), this)
+      : this._call(task, id);
+  }
+
+  private _call(task: Task, id: number): Ending {
     task._begin();
     let value;
     try {
@@ -55,7 +63,12 @@ export class LocalExecutor implements Executor {
     return id << 1;
   }
 
+  private _giveUpOn(attempt: Attempt): void {
+    this._attempts._release(attempt._id);
+    this._core._onStuck(attempt._task);
+  }
+
   private _refuse(task: Task): void {
-    this._attempts._refuse(task, enrollError(EnrollError.TooHeavy, task._lazy?._options));
+    this._attempts._refuse(task, enrollError(EnrollError.TooHeavy, task.weight));
   }
 }

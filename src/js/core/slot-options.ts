@@ -6,14 +6,17 @@ import { aPriorityList } from './priorities.js';
 
 /** The options that `Pool` and `WorkerPool` share. `retry` and `timeout` are defaults for tasks. */
 export interface SlotOptions extends Pick<TaskOptions, 'retry' | 'timeout'> {
-  /** How long cancelled or timed-out work that does not stop keeps its slot. Default 5000. */
+  /**
+   * How long cancelled or timed-out work that does not stop keeps its slot, before `'task:stuck'`.
+   * Default 60,000, and 5,000 in a `WorkerPool`.
+   */
   grace?: number;
   /** Highest first. Default: critical, essential, normal, idle. */
   priorities?: TaskPriority[];
 }
 
-/** @internal */
-export const DEFAULT_GRACE = 5000;
+/** @internal Longer than servers take to give up on a request. */
+export const DEFAULT_GRACE = 60_000;
 
 /** @internal */
 export const SLOT_RULES: is.Rules<SlotOptions> = {

@@ -29,7 +29,12 @@ export class SteppedAttempt implements Attempt {
     return NONE;
   }
 
-  _step(): Ending {
+  _resume(): Ending {
+    const context = this._task._context;
+    return context ? context.runInAsyncScope(() => this._step(), this) : this._step();
+  }
+
+  private _step(): Ending {
     this._stepping = true;
     let step;
     try {

@@ -4,17 +4,16 @@ import { emitSettled, type QueueStatus } from '../core/events.js';
 import { set_held } from '../engine/generated/engine.js';
 import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
-import type { CheckedOptions, TaskRecord } from '../task/record.js';
+import type { CheckedOptions, Sender, TaskRecord } from '../task/record.js';
 import type { Task } from '../task/task.js';
 import type { WorkerPoolOptions } from '../workers/host/options.js';
 import { WorkerPool } from '../workers/host/worker-pool.js';
 import { WorkerTask } from '../workers/host/worker-task.js';
 
 /** Passes a manager's worker tasks to a pool, which others may share, and keeps track of them. */
-export class Forwarder implements Delegate, Dependent {
+export class Forwarder implements Delegate, Dependent, Sender {
   private readonly _tasks = new Set<TaskRecord>();
   private _pool: WorkerPool<object> | undefined;
-  private _paused = false;
 
   constructor(
     private readonly _manager: Core,
@@ -37,7 +36,7 @@ export class Forwarder implements Delegate, Dependent {
     const core = this._pool._core;
     const options = core._withDefaults(own);
     core._insert(task, options);
-    if (this._paused) set_held(core._handle, task._id, true);
+    if (manager._paused) set_held(core._handle, task._id, true);
     task._lazyState()._sender = this;
     this._tasks.add(task);
     manager._busy = true;
@@ -55,6 +54,10 @@ export class Forwarder implements Delegate, Dependent {
     return observed;
   }
 
+  _onStuck(task: TaskRecord): boolean {
+    return !!this._manager._listeners?._emit('task:stuck', task);
+  }
+
   _statusOf(priority: TaskPriority): QueueStatus | undefined {
     if (priority !== 'worker') return undefined;
     const started = this._pool?._core._executor._runningTasks() ?? [];
@@ -67,7 +70,6 @@ export class Forwarder implements Delegate, Dependent {
   }
 
   _setPaused(paused: boolean): void {
-    this._paused = paused;
     const core = this._pool?._core;
     if (!core) return;
     for (const task of this._tasks) {

@@ -1,5 +1,7 @@
+import { fromAnotherCopy } from '../support/copies.js';
 import { isObject } from '../support/is-object.js';
 import { aPriorityList } from '../core/priorities.js';
+import { BaseQueue } from '../queue.js';
 import type { TaskPriority } from '../task/names.js';
 import * as is from '../support/validate.js';
 import { WORKER_POOL_RULES, type WorkerPoolOptions } from '../workers/host/options.js';
@@ -64,6 +66,13 @@ export interface TaskManagerOptions {
 
 const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
 
+function checkWorkers(value: unknown, name: string): unknown {
+  if (value instanceof WorkerPool) return value;
+  if (isObject(value) && 'terminateAll' in value && !(value instanceof BaseQueue))
+    throw fromAnotherCopy(name);
+  return is.checked(value, WORKER_POOL_RULES, [], `${name}.`);
+}
+
 /** @internal */
 export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
   processLimitTime: (value, name) => (value === 'auto' ? value : budget(value, name)),
@@ -80,8 +89,7 @@ export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
         typeof value.cancelAnimationFrame === 'function'),
   ),
   whenHidden: is.oneOf('run', 'pause'),
-  workers: (value, name) =>
-    value instanceof WorkerPool ? value : is.checked(value, WORKER_POOL_RULES, [], `${name}.`),
+  workers: checkWorkers,
   trace: is.boolean,
   interleave: is.boolean,
 };

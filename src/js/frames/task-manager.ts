@@ -1,5 +1,5 @@
 import { Core } from '../core/core.js';
-import { enroll, run } from '../core/enroll.js';
+import { enroll, run, spawn } from '../core/enroll.js';
 import type { LocalQueue } from '../local-queue.js';
 import type { MapOptions, Source } from '../map/options.js';
 import { Results } from '../map/results.js';
@@ -10,7 +10,8 @@ import { Priorities } from '../core/priorities.js';
 import { DEFAULT_LIMIT, DEFAULT_MAX_WAIT, Stat } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { TaskPriority } from '../task/names.js';
-import { aSignal, aTask, type TaskOptions } from '../task/options.js';
+import { TASK_RULES, type TaskOptions } from '../task/options.js';
+import type { CheckedOptions } from '../task/record.js';
 import { Task } from '../task/task.js';
 import { resumeCaller, SliceExecutor } from './executor.js';
 import { Forwarder } from './forwarder.js';
@@ -42,11 +43,7 @@ export interface TaskManagerStats {
 
 type YieldOptions = Pick<TaskOptions, 'priority' | 'signal' | 'parent'>;
 
-const YIELD_RULES: is.Rules<YieldOptions> = {
-  priority: is.string,
-  signal: aSignal,
-  parent: aTask,
-};
+const YIELD_RULES: is.Rules<YieldOptions> = is.picked(TASK_RULES, 'priority', 'signal', 'parent');
 
 /**
  * Runs tasks by priority, within a few milliseconds of each frame.
@@ -147,6 +144,10 @@ export class TaskManager extends BaseQueue implements LocalQueue {
     return run(this._core, action, options);
   }
 
+  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Task<T> {
+    return spawn(this._core, action, options);
+  }
+
   map<I, R>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
@@ -175,7 +176,7 @@ export class TaskManager extends BaseQueue implements LocalQueue {
   yield(options: YieldOptions = {}): Promise<void> {
     const core = this._core;
     const own = is.checked(options, YIELD_RULES);
-    const checked = { ...own, name: own.parent?.name, continuation: true };
+    const checked = { ...own, name: own.parent?.name, continuation: true } as CheckedOptions;
     const task = new Task<void>('normal', resumeCaller);
     const promise = task.promise;
     if (own.priority) core._priorities._checkMove(own.priority);

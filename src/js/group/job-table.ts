@@ -1,9 +1,11 @@
 import type { Dependent } from '../core/dependents.js';
+import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
-import type { Task } from '../task/task.js';
-import { Entry, type Job } from './job.js';
-import { type Key, keyOf, rankOf, type TaskGroupOptions } from './options.js';
+import { Entry } from './entry.js';
+import type { FailedKeys } from './failed-keys.js';
+import type { Job, JobOwner, Key } from './job.js';
+import { keyOf, rankOf, type TaskGroupOptions } from './options.js';
 
 /** The items of an `update`, one for each key, in three lists of one length. */
 export interface Listing<I, R> {
@@ -16,7 +18,7 @@ export interface Listing<I, R> {
  * The keys that have a job, or are in the view: the items of the last `update`. Entries are marked
  * with numbers and not gathered in sets, so an update looks each key up once.
  */
-export class JobTable<I, R> implements Dependent {
+export class JobTable<I, R> implements Dependent, JobOwner<I, R> {
   /** In no order. */
   readonly _jobs: Job<I, R>[] = [];
   /** The number of the current view. */
@@ -24,6 +26,13 @@ export class JobTable<I, R> implements Dependent {
   private readonly _entries = new Map<Key, Entry<I, R>>();
   private _lists = 0;
   private _inView = 0;
+
+  constructor(private readonly _failed: FailedKeys) {}
+
+  /** Whether an update that has the key is to start a job for it. */
+  _isDue(entry: Entry<I, R>): boolean {
+    return entry._lacksJob() && !this._failed._isResting(entry._key);
+  }
 
   /** One that is new is not in the table until it is shown, or gets a job. */
   _entryOf(key: Key): Entry<I, R> {
@@ -64,7 +73,7 @@ export class JobTable<I, R> implements Dependent {
   }
 
   /** Forgets the keys that were not shown, and adds their jobs to `stale`. */
-  _endView(stale: Task[]): void {
+  _endView(stale: Job<I, R>[]): void {
     let missing = this._entries.size - this._inView;
     for (const entry of this._entries.values()) {
       if (!missing) return;
@@ -76,8 +85,8 @@ export class JobTable<I, R> implements Dependent {
     }
   }
 
-  _add(entry: Entry<I, R>, job: Job<I, R>): void {
-    this._insert(entry)._job = job;
+  _add(job: Job<I, R>): void {
+    this._insert(this._entryOf(job.key))._job = job;
     job._index = this._jobs.push(job) - 1;
   }
 
@@ -85,15 +94,19 @@ export class JobTable<I, R> implements Dependent {
     if (job._index < 0) return;
     const last = this._jobs.pop() as Job<I, R>;
     if (last !== job) this._jobs[(last._index = job._index)] = last;
-    const entry = this._entries.get(job._key);
-    if (entry?._job !== job) return;
-    entry._job = undefined;
-    if (entry._view !== this._view) this._delete(entry);
-    else entry._succeeded ||= job._state === State.Done;
+    const entry = this._entries.get(job.key);
+    if (entry?._job === job) {
+      entry._job = undefined;
+      if (entry._view !== this._view) this._delete(entry);
+      else entry._succeeded ||= job._state === State.Done;
+    }
+    if (job._state === State.Done) this._failed._forget(job.key);
+    else if (job._state === State.Failed) this._failed._note(job.key, job._value);
   }
 
   /** Terminating starts the view afresh. */
-  _withdraw(priority: TaskPriority): void {
+  _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
+    for (const job of this._jobs) job._callers?._withdraw(priority, cancellation);
     if (priority !== 'normal') return;
     this._beginView();
     this._endView([]);

@@ -1,55 +1,55 @@
-import { cancelAll } from '../task/cancel.js';
-import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
-import type { Key, TaskGroupOptions } from './options.js';
+import type { Callers } from './callers.js';
 
-type Run<I, R> = TaskGroupOptions<I, R>['run'];
+/** @internal */
+export type Key = string | number;
 
-/** The task for one key of a group. */
-export class Job<I, R> extends Task<R> {
-  /** Its place in the table's list of jobs, while it is there. */
-  _index = -1;
-
-  constructor(
-    private readonly _table: { _remove(job: Job<I, R>): void },
-    readonly _key: Key,
-    public _item: I,
-    run: Run<I, R>,
-  ) {
-    super('normal', run as () => PromiseLike<R>);
-  }
-
-  override _invoke(): unknown {
-    return (this._action as Run<I, R>)(this._item, this);
-  }
-
-  override _onSettled(): boolean {
-    this._table._remove(this);
-    // Nothing else could cancel its other stages, and the key may soon have a new job.
-    if (this._state === State.Failed) cancelAll(this._lazy?._children ?? [], undefined);
-    return false;
-  }
+/** @internal */
+export interface JobOwner<I, R> {
+  _remove(job: Job<I, R>): void;
 }
 
-/** What a group knows about one key. */
-export class Entry<I, R> {
-  /** A job that is settling is still here while its own listeners run. */
-  _job: Job<I, R> | undefined = undefined;
-  /** A job has succeeded since the key came into view. */
-  _succeeded = false;
-  /** The number of the last view that had the key. */
-  _view = 0;
-  /** The number of the last list of items that had it, which may never have become a view. */
-  _list = 0;
-  _inTable = false;
+/**
+ * The task for one key of a `TaskGroup`.
+ *
+ * @example
+ * ```ts
+ * import { TaskGroup, type Job } from 'framelane';
+ *
+ * const rows = new TaskGroup({ key: (row: number) => `row ${row}`, run: async (row) => row * 2 });
+ * const job: Job<number, number> = rows.add(7);
+ * console.log(job.key, job.item, await job.promise); // row 7, 7, 14
+ * ```
+ */
+export class Job<I, R> extends Task<R> {
+  /** What the group's `key` gave for the item. */
+  readonly key: string | number;
+  /** @internal */ _item: I;
+  /** @internal Its place in the table's list of jobs, while it is there. */ _index = -1;
+  /** @internal Once anyone has requested it. */ _callers: Callers | undefined = undefined;
+  /** @internal */ private readonly _owner: JobOwner<I, R>;
 
-  constructor(readonly _key: Key) {}
-
-  _liveJob(): Job<I, R> | undefined {
-    return this._job?._isSettled() ? undefined : this._job;
+  /** @internal */
+  constructor(owner: JobOwner<I, R>, key: Key, item: I, run: unknown) {
+    super('normal', run as () => R);
+    this._owner = owner;
+    this.key = key;
+    this._item = item;
   }
 
-  _isDone(): boolean {
-    return this._succeeded || this._job?._state === State.Done;
+  /** The item that it was made for, or the one of its key in the latest `update`. */
+  get item(): I {
+    return this._item;
+  }
+
+  /** @internal */
+  override _invoke(): unknown {
+    return (this._action as (item: I, job: this) => unknown)(this._item, this);
+  }
+
+  /** @internal */
+  override _onSettled(): boolean {
+    this._owner._remove(this);
+    return !!this._callers?._settle();
   }
 }

@@ -1,16 +1,21 @@
 import { Core } from '../core/core.js';
+import { Lending } from '../core/lending.js';
 import { LocalExecutor } from '../core/local-executor.js';
+import { Partitions } from '../core/partitions.js';
 import { LOCAL_PRIORITIES, Priorities } from '../core/priorities.js';
 import { DEFAULT_GRACE } from '../core/slot-options.js';
-import { set_concurrency } from '../engine/generated/engine.js';
+import { set_concurrency, set_max_weight } from '../engine/generated/engine.js';
 import { BaseQueue } from '../queue.js';
 import * as is from '../support/validate.js';
-import { cancelAll } from '../task/cancel.js';
-import { applyRank, rankAlone } from '../task/family.js';
-import type { Task } from '../task/task.js';
-import { type Entry, Job } from './job.js';
-import { JobTable, type Listing } from './job-table.js';
-import { GROUP_RULES, keyOf, rankOf, type TaskGroupOptions } from './options.js';
+import { TASK_RULES, type TaskOptions } from '../task/options.js';
+import type { CheckedOptions } from '../task/record.js';
+import type { Job } from './job.js';
+import { Jobs } from './jobs.js';
+import { GROUP_RULES, type TaskGroupOptions } from './options.js';
+
+type RequestOptions = Pick<TaskOptions, 'signal' | 'parent' | 'priority' | 'rank'>;
+
+const REQUEST_RULES = is.picked(TASK_RULES, 'signal', 'parent', 'priority', 'rank');
 
 /**
  * The jobs that a view needs now: at most one per key.
@@ -35,119 +40,51 @@ import { GROUP_RULES, keyOf, rankOf, type TaskGroupOptions } from './options.js'
  */
 export class TaskGroup<I, R> extends BaseQueue {
   /** @internal */ readonly _core: Core;
-  /** @internal */ private readonly _options: TaskGroupOptions<I, R>;
-  /** @internal */ private readonly _table = new JobTable<I, R>();
+  /** @internal */ private readonly _jobs: Jobs<I, R>;
 
   constructor(options: TaskGroupOptions<I, R>) {
     super();
-    this._options = is.checked<TaskGroupOptions<I, R>>(options, GROUP_RULES, ['key', 'run']);
-    this._core = new Core({
+    const settings = is.checked<TaskGroupOptions<I, R>>(options, GROUP_RULES, ['key', 'run']);
+    const { concurrency = Infinity, partitionConcurrency = Math.ceil(concurrency / 2) } = settings;
+    const core = (this._core = new Core({
       _priorities: new Priorities(LOCAL_PRIORITIES),
-      _grace: DEFAULT_GRACE,
+      _grace: settings.grace ?? DEFAULT_GRACE,
       _createExecutor: (core) => new LocalExecutor(core),
-    });
-    this._core._dependents.add(this._table);
-    set_concurrency(this._core._handle, this._options.concurrency ?? Infinity);
+    }));
+    core._nesting = new Lending(core._handle, core._loop);
+    set_concurrency(core._handle, concurrency);
+    if (settings.partition) core._partitions = new Partitions(core._handle, partitionConcurrency);
+    if (settings.maxWeight) set_max_weight(core._handle, settings.maxWeight);
+    this._jobs = new Jobs(core, settings);
   }
 
   /** Returns the unsettled job of that key if there is one, and otherwise a new one. */
-  add(item: I): Task<R> {
+  add(item: I): Job<I, R> {
     this._core._checkOpen();
-    const key = keyOf(this._options, item);
-    const rank = this._table._entryOf(key)._liveJob() ? NaN : rankOf(this._options, item, key);
-    // Looked up again, because the callback may have added it.
-    const entry = this._table._entryOf(key);
-    return entry._liveJob() ?? this._open(entry, item, rank);
+    return this._jobs._add(item);
   }
 
   /**
-   * Adds what is new, cancels what is missing, and re-ranks the rest.
-   * An item whose job has succeeded is not new until it has been missing from an update.
+   * The result of the item's job, for one caller among several. The job follows the most urgent of
+   * them, and is cancelled only when no caller and no `update` wants it any more.
+   */
+  request(item: I, options: RequestOptions = {}): Promise<R> {
+    this._core._checkOpen();
+    return this._jobs._request(item, is.checked(options, REQUEST_RULES) as CheckedOptions);
+  }
+
+  /**
+   * Adds what is new, cancels what is missing, and re-ranks the rest. An item whose job has succeeded
+   * is not new until it has been missing from an update, nor one that has failed until it has backed off.
    */
   update(items: Iterable<I>): void {
     this._core._checkOpen();
     if (!items?.[Symbol.iterator]) throw is.invalid('items', 'iterable', items);
-    const table = this._table;
-    // Every callback runs before anything changes, so one that throws leaves the group whole.
-    const listing = table._list(items, this._options);
-    const { _entries: entries, _items: listed, _ranks: ranks } = listing;
-
-    // Most items only have a new rank. What runs the application's code waits until the view is whole.
-    const view = table._beginView();
-    const stale: Task[] = [];
-    const rest = this._show(listing, stale);
-    table._endView(stale);
-
-    for (const index of rest) {
-      // A listener has updated or terminated the group, and that is the later word.
-      if (table._view !== view) return;
-      const entry = table._entryOf((entries[index] as Entry<I, R>)._key);
-      const job = entry._liveJob();
-      const rank = ranks[index] as number;
-      if (job) applyRank(job, rank);
-      else if (!entry._isDone()) this._open(entry, listed[index] as I, rank);
-    }
-    if (table._view === view) cancelAll(stale, undefined);
+    this._jobs._update(items);
   }
 
   /** Asks for the rank of every unsettled job again, in O(n). */
   rerank(): void {
-    const jobs = this._table._jobs.slice();
-    cancelAll(applyRanks(jobs, ranksOf(jobs, this._options)), undefined);
+    this._jobs._rerank();
   }
-
-  /** @internal Returns the indices of the items that need more than their job's rank changed. */
-  private _show({ _entries: entries, _items: items, _ranks: ranks }: Listing<I, R>, stale: Task[]) {
-    const rest: number[] = [];
-    for (let index = 0; index < entries.length; index++) {
-      const entry = this._table._show(entries[index] as Entry<I, R>);
-      if (!entry) continue;
-      const job = entry._liveJob();
-      const rank = ranks[index] as number;
-      if (Number.isNaN(rank)) {
-        if (job) stale.push(job);
-      } else if (job) {
-        job._item = items[index] as I;
-        if (!rankAlone(job, rank)) rest.push(index);
-      } else if (!entry._isDone()) {
-        rest.push(index);
-      }
-    }
-    return rest;
-  }
-
-  /** @internal */
-  private _open(entry: Entry<I, R>, item: I, rank: number): Task<R> {
-    const job = new Job(this._table, entry._key, item, this._options.run);
-    if (Number.isNaN(rank)) {
-      job.abort();
-    } else {
-      rankAlone(job, rank);
-      this._core._insert(job);
-      this._table._add(entry, job);
-      this._core._notifyEnrolled(job);
-    }
-    return job;
-  }
-}
-
-function ranksOf<I, R>(jobs: Job<I, R>[], options: TaskGroupOptions<I, R>): Float64Array {
-  const ranks = new Float64Array(jobs.length);
-  for (let index = 0; index < jobs.length; index++) {
-    const job = jobs[index] as Job<I, R>;
-    ranks[index] = rankOf(options, job._item, job._key);
-  }
-  return ranks;
-}
-
-/** Returns the jobs that have none, and are to be cancelled. */
-function applyRanks(jobs: Task[], ranks: Float64Array): Task[] {
-  const stale: Task[] = [];
-  for (let index = 0; index < jobs.length; index++) {
-    const job = jobs[index] as Task;
-    const rank = ranks[index] as number;
-    if (Number.isNaN(rank)) stale.push(job);
-    else if (!job._isSettled()) applyRank(job, rank);
-  }
-  return stale;
 }

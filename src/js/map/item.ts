@@ -36,7 +36,7 @@ export class Item<I> extends Task {
   override _invoke(): unknown {
     this._origin = undefined;
     try {
-      return (this._action as (input: I, task: Task) => unknown)(this._input, this);
+      return (this._action as (input: I, task: Task) => unknown)(this._input, this._forAction());
     } finally {
       if (!this._started) {
         this._started = true;

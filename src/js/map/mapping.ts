@@ -1,10 +1,10 @@
 import type { Core } from '../core/core.js';
+import type { Context } from '../support/context.js';
 import { guard, report } from '../support/report.js';
 import { cancelAll } from '../task/cancel.js';
 import { cancelIfStale, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { checkOptions, TASK_RULES } from '../task/options.js';
-import { isCancellation } from '../task/reasons.js';
 import type { CheckedOptions } from '../task/record.js';
 import { announce, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
@@ -21,6 +21,8 @@ export interface Plan<I> {
   _action: unknown;
   _priority: TaskPriority;
   _options: CheckedMapOptions<I>;
+  /** That of the call, whoever reads the results. */
+  _context: Context | undefined;
 }
 
 /** What reads the results of a map. */
@@ -65,6 +67,7 @@ export class Mapping<I> implements ItemOwner<I> {
     const eager = !!(each || delay || core._executor._looksAhead?.(priority, this._isAsync));
     this._window = new Window(core._handle, _consumer._ordered, buffer, eager);
     this._whole = new Whole(core, priority, () => this._windDown());
+    if (_plan._context) this._whole._context = _plan._context;
     link(this._whole, { signal, parent, priority: options.priority });
   }
 
@@ -115,7 +118,10 @@ export class Mapping<I> implements ItemOwner<I> {
   }
 
   private _fill(): void {
-    if (this._window._hasRoom() && !this._pulling) this._pull();
+    if (!this._window._hasRoom() || this._pulling) return;
+    const context = this._plan._context;
+    if (context) context.runInAsyncScope(() => this._pull(), this);
+    else this._pull();
   }
 
   private _pull(): void {
@@ -167,7 +173,9 @@ export class Mapping<I> implements ItemOwner<I> {
 
   private _sourceFailed(error: unknown): void {
     this._exhausted = true;
-    this._end(isCancellation(error) ? State.Aborted : State.Failed, error);
+    // Both stages of a pipeline have been cancelled, each with a reason of its own.
+    if (this._whole._state === State.Aborted && (error as Error)?.name === 'AbortError') return;
+    this._end(State.Failed, error);
   }
 
   private _reportProgress(): void {

@@ -99,6 +99,11 @@ export class ResultIterator<R> implements AsyncIterableIterator<R> {
     return Promise.resolve({ ...END });
   };
 
+  /** Vue makes proxies only of objects without one. */
+  get [Symbol.toStringTag](): string {
+    return 'Results Iterator';
+  }
+
   [Symbol.asyncIterator](): this {
     return this;
   }

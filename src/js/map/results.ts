@@ -1,4 +1,5 @@
 import type { Core } from '../core/core.js';
+import { captureContext } from '../support/context.js';
 import * as is from '../support/validate.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
@@ -47,6 +48,7 @@ export class Results<I, R> implements AsyncIterable<R> {
       _action: action,
       _priority: priority,
       _options: checked,
+      _context: captureContext?.(),
     };
   }
 
@@ -63,6 +65,11 @@ export class Results<I, R> implements AsyncIterable<R> {
   /** Hands on each result as its turn comes. */
   [Symbol.asyncIterator](): AsyncIterableIterator<R> {
     return new ResultIterator(new Reader<I, R>(this._claim()));
+  }
+
+  /** @internal Vue makes proxies only of objects without one. */
+  get [Symbol.toStringTag](): string {
+    return 'Results';
   }
 
   /** @internal */

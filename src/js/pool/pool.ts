@@ -1,5 +1,7 @@
 import { Core } from '../core/core.js';
-import { enroll, run } from '../core/enroll.js';
+import { enroll, run, spawn } from '../core/enroll.js';
+import { Lending } from '../core/lending.js';
+import { Partitions } from '../core/partitions.js';
 import type { LocalQueue } from '../local-queue.js';
 import type { MapOptions, Source } from '../map/options.js';
 import { Results } from '../map/results.js';
@@ -40,8 +42,12 @@ export class Pool extends BaseQueue implements LocalQueue {
       _priorities: new Priorities(settings.priorities ?? LOCAL_PRIORITIES),
       _grace: settings.grace ?? DEFAULT_GRACE,
       _defaults: taskDefaults(settings),
-      _createExecutor: (core) => new PoolExecutor(core, settings),
+      _createExecutor: (core) => new PoolExecutor(core, settings.shared),
     });
+    const { _core: core } = this;
+    core._nesting = new Lending(core._handle, core._loop);
+    const limit = settings.partitionConcurrency;
+    if (limit) core._partitions = new Partitions(core._handle, limit);
     this.concurrency = settings.concurrency ?? 6;
     if (settings.maxWeight) this.maxWeight = settings.maxWeight;
     if (settings.rate) this.rate = settings.rate;
@@ -90,6 +96,10 @@ export class Pool extends BaseQueue implements LocalQueue {
 
   run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Promise<T> {
     return run(this._core, action, options);
+  }
+
+  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Task<T> {
+    return spawn(this._core, action, options);
   }
 
   map<I, R>(

@@ -1,6 +1,6 @@
 /**
  * Installs `scheduler`, `TaskController`, `TaskSignal` and `TaskPriorityChangeEvent` as globals,
- * where the platform has none.
+ * where the platform has none, and adds what a platform's own lack.
  *
  * @example
  * ```ts
@@ -12,14 +12,29 @@
  * @module
  */
 
-import { scheduler, TaskController, TaskPriorityChangeEvent, TaskSignal } from './index.js';
+import {
+  scheduler,
+  type Scheduler,
+  TaskController,
+  TaskPriorityChangeEvent,
+  TaskSignal,
+} from './index.js';
 
-const standard = { scheduler, TaskController, TaskPriorityChangeEvent, TaskSignal };
-
-// Neither test is `in`, which an element with the id "scheduler" would pass.
-if (typeof globalThis.scheduler?.postTask !== 'function') {
-  for (const [name, value] of Object.entries(standard)) {
-    if (Object.hasOwn(globalThis, name)) continue;
-    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+function supply(target: object, members: object): void {
+  for (const [name, value] of Object.entries(members)) {
+    // Not `in`, which an element with the id "scheduler" would pass.
+    if (Object.hasOwn(target, name)) continue;
+    Object.defineProperty(target, name, { value, writable: true, configurable: true });
   }
 }
+
+const native = globalThis.scheduler as Partial<Scheduler> | undefined;
+
+if (typeof native?.postTask !== 'function') {
+  supply(globalThis, { scheduler });
+} else if (!native.yield) {
+  // On the browser's own queue, where a continuation goes ahead of ordinary tasks.
+  supply(native, { yield: () => native.postTask?.(() => {}, { priority: 'user-blocking' }) });
+}
+supply(globalThis, { TaskController, TaskPriorityChangeEvent, TaskSignal });
+supply(Reflect.get(globalThis, 'TaskSignal') as object, { any: TaskSignal.any.bind(TaskSignal) });

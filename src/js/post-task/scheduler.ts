@@ -72,6 +72,9 @@ export interface Scheduler {
    * ```
    */
   yield(): Promise<void>;
+
+  /** @internal */
+  readonly [Symbol.toStringTag]: string;
 }
 
 const DEFAULT_CONTEXT: Context = { priority: DEFAULT_PRIORITY };
@@ -90,6 +93,9 @@ const DEFAULT_CONTEXT: Context = { priority: DEFAULT_PRIORITY };
  * ```
  */
 export const scheduler: Scheduler = {
+  // Vue makes proxies only of objects without one.
+  [Symbol.toStringTag]: 'Scheduler',
+
   postTask(callback, options) {
     // Whatever is thrown in here becomes a rejection, as the standard asks.
     return new Promise((resolve, reject) => {

@@ -54,6 +54,8 @@ export const anyNumber = numeric('a number', (value) => !Number.isNaN(value));
 export const nonNegative = numeric('0 or more', (value) => value >= 0);
 export const positive = numeric('more than 0', (value) => value > 0);
 export const finite = numeric('finite, and 0 or more', (value) => value >= 0 && value < Infinity);
+// Rates keep a running sum, in which a larger weight would swallow the small ones.
+export const weight = numeric('from 0 to 1e12', (value) => value >= 0 && value <= 1e12);
 export const boolean = satisfying('true or false', (value) => typeof value === 'boolean');
 export const string = satisfying<string>('a string', (value) => typeof value === 'string');
 export const callable = satisfying('a function', (value) => typeof value === 'function');
@@ -66,6 +68,11 @@ export const key = satisfying<string | number>(
 /* @__NO_SIDE_EFFECTS__ */
 export function merged<A, B>(first: A, second: B): A & B {
   return { ...first, ...second };
+}
+
+/* @__NO_SIDE_EFFECTS__ */
+export function picked<All, Name extends keyof All>(rules: All, ...names: Name[]): Pick<All, Name> {
+  return Object.fromEntries(names.map((name) => [name, rules[name]])) as Pick<All, Name>;
 }
 
 /**

@@ -1,6 +1,5 @@
-import { abortError, noteCancellation } from './reasons.js';
 import type { TaskQueue, TaskRecord } from './record.js';
-import { announce, setOutcome } from './settle.js';
+import { abortError, announce, setOutcome } from './settle.js';
 import { State } from './state.js';
 
 export function cancel(task: TaskRecord, reason: unknown): void {
@@ -28,9 +27,7 @@ export class Cancellation {
   private readonly _orphans: Iterable<TaskRecord>[] = [];
   private readonly _queues = new Set<TaskQueue | undefined>();
 
-  constructor(private _reason: unknown) {
-    noteCancellation(_reason);
-  }
+  constructor(private _reason: unknown) {}
 
   /** A DOMException takes microseconds to make, so they share one, made only if it will be seen. */
   _sharedReason(): unknown {

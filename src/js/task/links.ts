@@ -5,27 +5,30 @@ import type { CheckedOptions, TaskRecord } from './record.js';
 import { follow } from './signals.js';
 import { State } from './state.js';
 
-/** In O(1), unless the task has children already: a parent need not have been enrolled. */
-export function checkParent(task: TaskRecord, parent: TaskRecord | undefined): void {
-  if (parent !== task && !task._lazy?._children?.size) return;
-  for (let ancestor = parent; ancestor; ancestor = ancestor._lazy?._options?.parent) {
-    if (ancestor === task)
-      throw new TypeError('parent must not be the task itself, or one of its descendants');
-  }
-}
-
 export function link(task: TaskRecord, options: CheckedOptions): void {
   task._lazyState()._options = options;
   const { signal, parent } = options;
-  if (parent && !parent._isSettled()) (parent._lazyState()._children ??= new Set()).add(task);
   if (signal) follow(signal, task, cancelAll);
+  if (!parent || parent._isSettled()) return;
+  (parent._lazyState()._children ??= new Set()).add(task);
+  const nesting = parent._queue?._nesting;
+  if (nesting) nesting._hasParents = true;
 }
 
-/** Cancels a task that was linked to something already cancelled. */
-export function cancelIfStale(task: TaskRecord, { signal, parent }: CheckedOptions): void {
-  const attemptSignal = parent?._lazy?._controller?.signal;
+/** Whether they link a task to something already cancelled, or to an attempt that is over. */
+export function isStale({ signal, parent }: CheckedOptions): boolean {
+  return !!signal?.aborted || (!!parent && (parent._state === State.Aborted || hasFailed(parent)));
+}
+
+export function cancelIfStale(task: TaskRecord, options: CheckedOptions): void {
+  if (!isStale(options)) return;
+  const { signal, parent } = options;
   if (signal?.aborted) cancel(task, signal.reason);
   else if (parent?._state === State.Aborted) cancel(task, parent._outcome());
-  // The parent's attempt has timed out, and its action runs on.
-  else if (attemptSignal?.aborted) cancel(task, attemptSignal.reason);
+  else cancel(task, parent?._takenSignal?.reason);
+}
+
+/** Whether the attempt that this stands for has thrown or timed out, though its action may run on. */
+function hasFailed({ attempt, _self: task }: TaskRecord): boolean {
+  return task._state === State.Failed || !!task._lazy?._retrying || attempt !== task.attempt;
 }

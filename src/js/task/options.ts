@@ -1,3 +1,4 @@
+import { fromAnotherCopy } from '../support/copies.js';
 import { isObject } from '../support/is-object.js';
 import * as is from '../support/validate.js';
 import type { OwnOptions, RetryOptions } from './own-options.js';
@@ -20,8 +21,8 @@ export interface TaskOptions extends OwnOptions {
   parent?: Task;
 }
 
-const RETRY_RULES: is.Rules<RetryOptions> = {
-  attempts: is.count,
+/** @internal */
+export const BACK_OFF_RULES: is.Rules<Omit<RetryOptions, 'attempts'>> = {
   minDelay: is.finite,
   maxDelay: is.nonNegative,
   factor: is.numeric('finite, and 1 or more', (factor) => factor >= 1 && factor < Infinity),
@@ -29,14 +30,22 @@ const RETRY_RULES: is.Rules<RetryOptions> = {
   when: is.callable,
 };
 
-/** @internal */
-export const aTask = is.satisfying<Task>('a Task', (value) => value instanceof Task);
+const RETRY_RULES: is.Rules<RetryOptions> = is.merged({ attempts: is.count }, BACK_OFF_RULES);
 
-/** @internal Not by `instanceof`: a signal may come from another frame. */
-export const aSignal = is.satisfying(
-  'an AbortSignal',
-  (value) => isObject(value) && 'aborted' in value && 'addEventListener' in value,
-);
+/** @internal */
+export const aTask: is.Rule<Task> = (value, name) => {
+  if (value instanceof Task) return value as Task;
+  const isAlike =
+    isObject(value) && ['uuid', 'attempt', 'abort'].every((member) => member in value);
+  throw isAlike ? fromAnotherCopy(name) : is.invalid(name, 'a Task', value);
+};
+
+/** Not by `instanceof`: a signal may come from another frame. */
+const aSignal: is.Rule<unknown> = (value, name) => {
+  if (value === null) return undefined;
+  if (isObject(value) && 'aborted' in value && 'addEventListener' in value) return value;
+  throw is.invalid(name, 'an AbortSignal', value);
+};
 
 /** @internal */
 export const aRetry: is.Rule<RetryOptions> = (value, name) =>
@@ -54,8 +63,7 @@ export const TASK_RULES: is.Rules<TaskOptions> = {
   delay: is.finite,
   timeout: is.positive,
   retry: aRetry,
-  // Rates keep a running sum, in which a larger weight would swallow the small ones.
-  weight: is.numeric('from 0 to 1e12', (weight) => weight >= 0 && weight <= 1e12),
+  weight: is.weight,
   partition: is.string,
   discard: is.callable,
   transfer: is.satisfying('an array', Array.isArray),

@@ -9,7 +9,7 @@ export interface OwnOptions {
   /** Shown in errors, overrun reports and traces. */
   name?: string;
   /** Cancels the task when it aborts. One signal may serve any number of tasks. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | null;
   /** The task does not start sooner than this after it is enrolled. */
   delay?: number;
   /** Per attempt, from its start. Rejects with a `TimeoutError` `DOMException`. */
@@ -50,6 +50,9 @@ export interface RetryOptions {
   factor?: number;
   /** Default `'full'`: anywhere from 0 to the back-off. */
   jitter?: 'full' | 'equal' | 'decorrelated' | 'none';
-  /** false: give up. A number: wait that long instead (Retry-After). */
-  when?: (error: unknown, attempt: number) => boolean | number;
+  /**
+   * false: give up. A number: wait that long instead (Retry-After). A promise is awaited; meanwhile
+   * the task holds no slot, and can be cancelled.
+   */
+  when?: (error: unknown, attempt: number) => boolean | number | PromiseLike<boolean | number>;
 }

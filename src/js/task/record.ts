@@ -1,5 +1,6 @@
 /** What is kept about a task, and the little that a task knows of its queue. */
 
+import type { Context } from '../support/context.js';
 import type { Deferred } from '../support/deferred.js';
 import type { Listeners } from '../support/listeners.js';
 import type { TaskPriority } from './names.js';
@@ -12,6 +13,15 @@ export const NO_ID = -1;
 /** A `Task`, as the functions that it is built on see it. */
 export interface TaskRecord {
   readonly rank: number;
+  readonly attempt: number;
+  /** Not the same object where this is an attempt's view of the task. */
+  readonly _self: TaskRecord;
+  /** The signal of the attempt, if anyone has asked for it. */
+  readonly _takenSignal: AbortSignal | undefined;
+  /** Those who have requested it, if it is a job; the job, if it is one of those. */
+  readonly _callers?: Iterable<TaskRecord>;
+  readonly _job?: TaskRecord;
+  _context?: Context;
   _priority: TaskPriority;
   _action: unknown;
   _value: unknown;
@@ -37,8 +47,12 @@ export interface TaskQueue {
     /** Throws unless a task here may be moved to that priority. */
     _checkMove(priority: TaskPriority): void;
   };
+  /** Only in a queue where a parent lends its slot. */
+  readonly _nesting?: Nesting;
   _move(task: TaskRecord, priority: TaskPriority): void;
   _rerank(task: TaskRecord, rank: number): void;
+  /** Throws if the task could then never start. */
+  _reweigh?(task: TaskRecord, weight: number): void;
   /** Cancels a task if it waits and no one has to be told, and says whether it did. */
   _drop(task: TaskRecord, reason: unknown): boolean;
   /** Gives up a task's place, or its work. */
@@ -49,8 +63,21 @@ export interface TaskQueue {
   _reconcile(): void;
 }
 
+export interface Nesting {
+  /** Until a task of the queue has had a child, no ancestor need be looked for. */
+  _hasParents: boolean;
+  _setLinked(parent: TaskRecord, child: TaskRecord, isLinked: boolean): void;
+}
+
+/** Stands for another queue, which has passed a task on. Each call returns whether it was heard. */
+export interface Sender {
+  _onSettled(task: TaskRecord): boolean;
+  _onStuck(task: TaskRecord): boolean;
+}
+
 /** Many tasks may share them, so they never change. */
 export interface CheckedOptions extends Readonly<OwnOptions> {
+  readonly signal?: AbortSignal;
   readonly parent?: TaskRecord;
   readonly retry?: RetryOptions;
   /** Set by `yield()` alone. */
@@ -61,8 +88,9 @@ export interface CheckedOptions extends Readonly<OwnOptions> {
 export class LazyState {
   _options: CheckedOptions | undefined = undefined;
   _rank = 0;
+  _weight = 1;
   _attempt = 1;
-  /** The next start is another attempt. */
+  /** The last attempt is over, and the next start is another. */
   _retrying = false;
   _uuid: string | undefined = undefined;
   _controller: AbortController | undefined = undefined;
@@ -71,6 +99,5 @@ export class LazyState {
   _children: Set<TaskRecord> | undefined = undefined;
   /** Work that has been given up, and has yet to be told. */
   _abandoned: { _stop(): void } | undefined = undefined;
-  /** What stands for another queue, which has passed the task on to this one. */
-  _sender: Pick<TaskQueue, '_onSettled'> | undefined = undefined;
+  _sender: Sender | undefined = undefined;
 }

@@ -6,6 +6,10 @@ import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
 
+export function abortError(): DOMException {
+  return new DOMException('the task was cancelled', 'AbortError');
+}
+
 export function setOutcome(task: TaskRecord, state: State, value: unknown): void {
   task._state = state;
   task._value = value;
@@ -26,6 +30,11 @@ export function abortQuietly(task: TaskRecord, reason: unknown): void {
 
 /** Tells everyone who is waiting on a task that has its outcome. */
 export function announce(task: TaskRecord): void {
+  if (task._context) task._context.runInAsyncScope(tell, undefined, task);
+  else tell(task);
+}
+
+function tell(task: TaskRecord): void {
   const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
   task._queue = undefined;
   const listeners = lazy?._listeners;

@@ -1,13 +1,14 @@
+import type { Context } from '../support/context.js';
 import { Deferred, ignore } from '../support/deferred.js';
 import { type Emitter, Listeners } from '../support/listeners.js';
 import * as is from '../support/validate.js';
+import { viewOfAttempt } from './attempt-view.js';
 import { cancel } from './cancel.js';
 import { LazyState, NO_ID, type TaskQueue } from './record.js';
 import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
 import type { Outcome } from '../support/outcome.js';
-import { abortError } from './reasons.js';
-import { setOutcome, settlePromise } from './settle.js';
+import { abortError, setOutcome, settlePromise } from './settle.js';
 import { Call, CALL_BITS, ID_SHIFT, State, STATE_BITS, STATUSES } from './state.js';
 
 /**
@@ -45,9 +46,11 @@ const EVENTS = /* @__PURE__ */ STATUSES.slice(State.Done);
  * console.log(await task.promise); // 5
  * ```
  */
-export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Emitter<
-  TaskEvents<T>
-> {
+export class Task<
+  T = unknown,
+  Args extends unknown[] = unknown[],
+  Priority extends TaskPriority = TaskPriority,
+> implements Emitter<TaskEvents<T>> {
   /** @internal */ _priority: TaskPriority;
   /** @internal A function, or the name of a worker's handler. Dropped on settling. */
   _action: unknown;
@@ -57,6 +60,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal */ _queue: TaskQueue | undefined;
   /** @internal */ _lazy: LazyState | undefined;
   /** @internal */ _deferred: Deferred | undefined;
+  /** @internal Never added in a browser. */ _context?: Context;
 
   /**
    * @internal V8 throws away all the code that makes tasks when a field first changes, and again when
@@ -64,7 +68,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
    */
   static readonly _specimen = lived(new Task('', ignore));
 
-  constructor(priority: TaskPriority, action: Action<T, Args>, ...args: Args) {
+  constructor(priority: Priority, action: Action<T, Args>, ...args: Args) {
     if (typeof priority !== 'string') is.string(priority, 'priority');
     if (typeof action !== 'function' && !(priority === 'worker' && typeof action === 'string')) {
       is.callable(action, 'action');
@@ -100,14 +104,14 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     return STATUSES[this._state];
   }
 
-  /** May be changed while the task waits, or runs and has been a parent. Else a change does nothing. */
+  /** Orders its start, its next step, its retry and its stages. Once it has settled, a change does nothing. */
   get priority(): TaskPriority {
     return this._priority;
   }
 
   set priority(priority: TaskPriority) {
     is.string(priority, 'priority');
-    if (this._isMovable()) setPriority(this, priority);
+    if (!this._isSettled()) setPriority(this, priority);
   }
 
   /** Order within the priority, lower first. May be changed when `priority` may. */
@@ -117,7 +121,20 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   set rank(rank: number) {
     is.anyNumber(rank, 'rank');
-    if (this._isMovable()) setRank(this, rank);
+    if (!this._isSettled()) setRank(this, rank);
+  }
+
+  /** What it takes from `maxWeight`, `weightPerFrame` and weighted rates. May be changed when `priority` may. */
+  get weight(): number {
+    return this._lazy?._weight ?? 1;
+  }
+
+  set weight(weight: number) {
+    is.weight(weight, 'weight');
+    if (this._isSettled()) return;
+    this._queue?._reweigh?.(this, weight);
+    this._lazyState()._weight = weight;
+    this._queue?._reconcile();
   }
 
   /** 1 on the first try. */
@@ -134,7 +151,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     return this._deferred._promise as Promise<T>;
   }
 
-  /** Aborts when the current attempt is cancelled or times out. */
+  /** Aborts when the current attempt is cancelled, times out, or has failed and is to be retried. */
   get signal(): AbortSignal {
     const controller = (this._lazyState()._controller ??= new AbortController());
     if (this._state === State.Aborted) controller.abort(this._outcome());
@@ -143,7 +160,7 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
 
   /** Cancels the task, wherever it is. Does nothing once it has settled. */
   abort(reason?: unknown): void {
-    cancel(this, reason);
+    cancel(this._self, reason);
   }
 
   /** Calls `listener` if the task settles that way. */
@@ -168,6 +185,21 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   ): this {
     this._listen()._remove(event, listener);
     return this;
+  }
+
+  /** @internal Vue makes proxies only of objects without one. */
+  get [Symbol.toStringTag](): string {
+    return 'Task';
+  }
+
+  /** @internal */
+  get _self(): this {
+    return this;
+  }
+
+  /** @internal */
+  get _takenSignal(): AbortSignal | undefined {
+    return this._lazy?._controller?.signal;
   }
 
   /** @internal */
@@ -228,7 +260,14 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
     const call: Call = this._flags & CALL_BITS;
     if (call === Call.Bare) return action();
     if (call === Call.Single) return action(this._value);
-    return call === Call.WithTask ? action(this) : action(...(this._value as unknown[]));
+    return call === Call.WithTask
+      ? action(this._forAction())
+      : action(...(this._value as unknown[]));
+  }
+
+  /** @internal The task, as the action of this attempt is given it. */
+  _forAction(): this {
+    return this._lazy?._options?.retry ? viewOfAttempt(this) : this;
   }
 
   /** @internal What a worker is to call the action with. */
@@ -249,11 +288,6 @@ export class Task<T = unknown, Args extends unknown[] = unknown[]> implements Em
   /** @internal */
   private _listen(): Listeners {
     return (this._lazyState()._listeners ??= new Listeners(EVENTS));
-  }
-
-  /** @internal */
-  private _isMovable(): boolean {
-    return this._state === State.Waiting || (!this._isSettled() && !!this._lazy?._children);
   }
 }
 

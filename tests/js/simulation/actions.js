@@ -29,8 +29,7 @@ const SHAPES = [
     return conclude(world, record);
   },
 
-  async function obedient(world, record, end) {
-    const { signal } = record.task;
+  async function obedient(world, record, end, { signal } = record.task) {
     signal.addEventListener('abort', () => world.meddle(record.task));
     await sleepUnlessAborted(someDuration(world), signal).finally(end);
     return conclude(world, record);
@@ -63,17 +62,36 @@ const SHAPES = [
     }
     return conclude(world, record);
   },
+
+  /** Two pools that wait for each other can lend nothing, so a tree keeps to one. */
+  async function nesting(world, record, end, own) {
+    const { between, chance, pick } = world.random;
+    const { model, depth = 0, home = model.kind === 'pool' ? model : undefined } = record;
+    const stage = () => {
+      const queue = (chance(0.8) && home) || world.someQueue('manager');
+      const options = { ...someOptions(world, queue), parent: own ?? record.task };
+      return run(world, queue, options, { depth: depth + 1, home, stageOf: own && end.work });
+    };
+    try {
+      await (chance(0.5) && sleep(someDuration(world)));
+      const stages = Array.from({ length: depth < 3 ? between(1, 3) : 0 }, async () => stage());
+      await Promise[pick(['all', 'allSettled'])](stages);
+    } finally {
+      end();
+    }
+    return conclude(world, record);
+  },
 ];
 
-/** One attempt at the record's work. */
-export function act(world, record) {
+/** One attempt at the record's work. `own` is the task that its action was given, if it was any. */
+export function act(world, record, own) {
   const { pick } = world.random;
   const end = onStart(world, record);
   spend(pick([0, 0, 0, 1, 4]));
   world.meddle(record.task);
   const shape = pick(SHAPES);
   world.note(`task ${record.id} is ${shape.name}`);
-  const outcome = shape(world, record, end);
+  const outcome = shape(world, record, end, own);
   // A generator that is closed before its first step never reaches its `finally`.
   const close = outcome.return?.bind(outcome);
   if (close) outcome.return = () => (end(), close());
@@ -81,11 +99,11 @@ export function act(world, record) {
 }
 
 /** Runs work through `run`, and returns its promise. */
-export function run(world, model, options) {
-  const record = world.record(model, options);
+export function run(world, model, options, family) {
+  const record = Object.assign(world.record(model, options), family);
   const action = (task) => {
     if (!record.task) world.follow(record, task);
-    return act(world, record);
+    return act(world, record, task);
   };
   const promise =
     model.kind === 'workers'
@@ -108,11 +126,43 @@ export async function runJob(world, record, key) {
   try {
     world.meddle(task);
     while (world.random.chance(0.6)) {
+      if (key > 0 && world.random.chance(0.4)) {
+        await request(world, model, world.random.between(0, key - 1), { parent: task });
+        continue;
+      }
       const stage = world.someQueue('manager', 'pool', 'workers');
-      await run(world, stage, { ...someOptions(world, stage), parent: task });
+      await run(
+        world,
+        stage,
+        { ...someOptions(world, stage), parent: task },
+        { stageOf: end.work },
+      );
     }
   } finally {
     end();
+  }
+  return key;
+}
+
+export async function request(world, model, key, options) {
+  world.note('request', key, 'of', model.name, world.describe(options));
+  world.markParent(options);
+  model.isRequested = true;
+  const caller = { model, key, options };
+  // Whatever interferes from here on takes it out again.
+  if (!options.parent && !options.signal) world.requests.add(caller);
+  try {
+    const promise = model.queue.request(key, options);
+    caller.job = [...model.enrolled.keys()].findLast((job) => job.key === key);
+    world.check((await promise) === key, "a request got another's result");
+  } catch (error) {
+    world.check(
+      !world.requests.has(caller) || caller.job?.status !== 'abort',
+      'a job was cancelled under its caller',
+    );
+    throw error;
+  } finally {
+    world.requests.delete(caller);
   }
 }
 
@@ -120,7 +170,8 @@ function someRetry(world) {
   const { between, pick } = world.random;
   const when = () => {
     world.meddleAndMaybeThrow(pick(world.live.filter(({ starts }) => starts))?.task);
-    return pick([true, true, false, 0, 15]);
+    const answer = pick([true, true, false, 0, 15]);
+    return pick([answer, answer, null]) ?? sleep(between(0, 20), answer);
   };
   const jitter = pick(['full', 'equal', 'decorrelated', 'none']);
   return {

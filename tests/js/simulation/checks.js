@@ -24,12 +24,29 @@ export function onStart(world, record) {
   world.check(task.status === 'running', `a task started with status ${task.status}`);
   world.check(!model.paused && !model.disposed, `a stopped ${model.kind} started a task`);
   checkAttempts(world, record, model.kind === 'pool' ? model.defaults : undefined);
-  checkOrder(world, record);
-  const work = { record, attempt: task.attempt, at: now() };
+  checkStage(world, record);
+  if (!mayBorrow(record)) checkOrder(world, record);
+  const work = (record.work = { record, weight: task.weight, at: now() });
   model.underWay.add(work);
   if (model.concurrency) checkSlots(world, record);
   checkRates(world, record);
-  return () => model.underWay.delete(work);
+  return Object.assign(() => model.underWay.delete(work), { work });
+}
+
+function mayBorrow({ model, options }) {
+  const isChild = options.parent || model.isRequested;
+  return (
+    isChild &&
+    model.kind !== 'manager' &&
+    [...model.underWay].some(({ record }) => record.task.isParent)
+  );
+}
+
+function checkStage(world, { stageOf }) {
+  if (!stageOf) return;
+  const { work, task } = stageOf.record;
+  const isWanted = work === stageOf && ['running', 'done'].includes(task.status);
+  world.check(isWanted, 'a stage started for an attempt that was over');
 }
 
 /** Compares only tasks whose time of enrolment is known, and that nothing else holds back. */
@@ -53,21 +70,31 @@ function checkOrder(world, started) {
   }
 }
 
-function checkSlots(world, { model, options: { partition } }) {
-  const holders = [...model.underWay].filter(
-    ({ record: { task }, attempt, at }) =>
-      (task.status === 'running' && task.attempt === attempt) || now() < at + model.grace,
-  );
+/** A child may start on its parent's slot. Tasks that are not parents keep the limits even so. */
+function checkSlots(world, started) {
+  const {
+    model,
+    options: { partition },
+  } = started;
+  const borrows = mayBorrow(started);
+  const holders = [...model.underWay].filter((work) => {
+    const { record, at } = work;
+    if (borrows && record.task.isParent && work !== started.work) return false;
+    return (record.task.status === 'running' && record.work === work) || now() < at + model.grace;
+  });
   world.check(holders.length <= model.concurrency, `a ${model.kind} exceeded its concurrency`);
-  const weight = sum(holders.map(({ record }) => record.options.weight ?? 1));
-  world.check(holders.length === 1 || !(weight > model.maxWeight), 'a pool exceeded its maxWeight');
+  const weight = sum(holders.map(({ weight }) => weight));
+  world.check(
+    holders.length === 1 || !(weight > model.maxWeight),
+    `a ${model.kind} exceeded its maxWeight`,
+  );
   if (!partition || !model.partitionConcurrency) return;
   const rivals = holders.filter(({ record }) => record.options.partition === partition);
   world.check(rivals.length <= model.partitionConcurrency, 'a partition exceeded its limit');
 }
 
-function checkRates(world, { model, options }) {
-  model.starts.push({ at: now(), weight: options.weight ?? 1 });
+function checkRates(world, { model, task }) {
+  model.starts.push({ at: now(), weight: task.weight });
   for (const { limit, per, weighted } of model.rates) {
     const recent = model.starts.filter(({ at }) => at > now() - per);
     const used = weighted ? sum(recent.map(({ weight }) => weight)) : recent.length;
@@ -81,6 +108,13 @@ export function checkBetweenOperations(world) {
     else checkUnsettled(world, record);
   }
   world.live = world.live.filter(({ fate }) => !fate);
+  for (const { model, job, options } of world.requests) {
+    if (!job || isSettled(job)) continue;
+    const [ofJob, ofCaller] = [job, options].map(({ priority = 'normal' }) =>
+      model.priorities.indexOf(priority),
+    );
+    world.check(ofJob <= ofCaller, 'a job was less urgent than its caller');
+  }
   for (const { kind, queue, enrolled } of world.queues) {
     if (!enrolled) continue;
     const { status } = queue;
@@ -99,7 +133,8 @@ function checkUnsettled(world, { model, task, options: { signal, parent, rank } 
   world.check(!model.disposed, `a task outlived its ${model.kind}`);
   world.check(!signal?.aborted, 'a task outlived its signal');
   world.check(parent?.status !== 'abort', 'a task outlived its cancelled parent');
-  if (parent && !isSettled(parent) && rank === undefined && !world.reranked.has(task)) {
+  world.check(parent?.status !== 'error', 'a task outlived its failed parent');
+  if (parent && !isSettled(parent) && rank === undefined && !task.isReranked) {
     world.check(task.rank === parent.rank, "a task did not follow its parent's rank");
   }
 }

@@ -55,10 +55,11 @@ export function map(world, subject) {
     each: pick([undefined, () => (world.meddleAndMaybeThrow(), {})]),
     onProgress: pick([undefined, () => world.meddleAndMaybeThrow()]),
   };
+  world.markParent(options);
   const action = (id, task) => {
     const record = world.records[id];
     if (!record.task) world.follow(record, task);
-    return act(world, record);
+    return act(world, record, task);
   };
   const state = { open: false };
   const source = sourceOf(world, model, options, state);

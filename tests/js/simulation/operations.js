@@ -3,7 +3,7 @@
 import { Task, WorkerTask } from 'framelane';
 import { boom, range } from '../values.js';
 import { now } from '../virtual-time.js';
-import { act, run, someOptions } from './actions.js';
+import { act, request, run, someOptions } from './actions.js';
 import { map } from './maps.js';
 import {
   addQueue,
@@ -55,6 +55,7 @@ function runOne(world, subject) {
 function yieldOnce(world, subject) {
   const model = world.someQueue('manager');
   const { priority, signal, parent } = someOptions(world, model, subject);
+  world.markParent({ parent });
   world.await('a yield', model.queue.yield({ priority, signal, parent }));
 }
 
@@ -62,6 +63,7 @@ function abortTask(world, subject) {
   const task = world.someTask(subject);
   if (!task) return;
   world.note(world.nameOf(task));
+  interfere(world, ({ job }) => !job || job === task);
   task.abort(world.random.pick([undefined, boom]));
 }
 
@@ -76,22 +78,50 @@ function move(world, subject) {
   if (!task) return;
   const priority = world.random.pick(PRIORITIES);
   world.note(world.nameOf(task), 'to', priority);
+  interfere(world, ({ job }) => !job || job === task);
   task.priority = priority;
 }
 
 function rerank(world, subject) {
   const task = world.someTask(subject);
   if (!task) return;
-  world.reranked.add(task);
+  task.isReranked = true;
   const rank = world.random.between(-2, 2);
   world.note(world.nameOf(task), 'to', rank);
   task.rank = rank;
+}
+
+function reweigh(world, subject) {
+  const task = world.someTask(subject);
+  if (!task) return;
+  const weight = world.random.between(0, 4);
+  world.note(world.nameOf(task), 'to', weight);
+  task.weight = weight;
+  const work = world.records[task.recordId]?.work;
+  if (work && task.status === 'running') work.weight = weight;
+}
+
+/** These requests can no longer count on their job. */
+function interfere(world, isAffected) {
+  for (const caller of world.requests) if (isAffected(caller)) world.requests.delete(caller);
+}
+
+function requestOne(world, subject) {
+  const model = world.someQueue('group');
+  const { priority, rank, signal, parent } = someOptions(world, model, subject);
+  const key = world.random.between(0, 7);
+  world.await('a request', request(world, model, key, { priority, rank, signal, parent }));
 }
 
 function terminate(world) {
   const { name, queue, priorities } = anyQueue(world);
   const priority = world.random.chance(0.3) ? undefined : world.random.pick(priorities);
   world.note(priority ?? 'all', 'in', name);
+  interfere(
+    world,
+    ({ model, options }) =>
+      model.queue === queue && (!priority || priority === (options.priority ?? 'normal')),
+  );
   if (priority) queue.terminate(priority);
   else queue.terminateAll();
 }
@@ -146,6 +176,7 @@ function replaceQueue(world) {
   addQueue(world, model.kind);
   world.note('dispose of', model.name);
   model.disposed = true;
+  interfere(world, (caller) => caller.model === model);
   model.queue.dispose();
 }
 
@@ -158,10 +189,12 @@ const WEIGHTED = [
   [4, map],
   [3, yieldOnce],
   [7, changeView],
+  [6, requestOne],
   [8, abortTask],
   [2, abortSignal],
   [6, move],
   [6, rerank],
+  [3, reweigh],
   [2, terminate],
   [4, pauseOrResume],
   [3, changeLimit],

@@ -8,7 +8,14 @@ import { MemoryWorker } from './memory-worker.js';
 export const PRIORITIES = ['critical', 'essential', 'normal', 'idle'];
 
 const ENDINGS = ['task:cancel', 'task:process', 'worker-task:process'];
-const OTHER_EVENTS = ['task:overrun', 'terminate:priority', 'terminate:all', 'pending', 'idle'];
+const OTHER_EVENTS = [
+  'task:overrun',
+  'task:stuck',
+  'terminate:priority',
+  'terminate:all',
+  'pending',
+  'idle',
+];
 
 const sixtyHertz = {
   requestAnimationFrame: (callback) => setTimeout(() => callback(now()), 16),
@@ -74,9 +81,15 @@ const OPTIONS = {
 
   group(world, model) {
     const { between, chance, pick } = world.random;
-    model.grace = 5000;
+    model.partitionOf = pick([undefined, (item) => 'ab'[item % 2]]);
     return {
       concurrency: (model.concurrency = pick([1, 3, Infinity])),
+      grace: (model.grace = pick([10, 5000])),
+      partition: model.partitionOf && ((item) => (world.meddle(), model.partitionOf(item))),
+      partitionConcurrency: (model.partitionConcurrency = between(1, 2)),
+      weight: pick([undefined, () => (world.meddle(), between(0, 4))]),
+      maxWeight: (model.maxWeight = someMaxWeight(world.random)),
+      failures: { minDelay: 5, when: pick([undefined, () => (world.meddleAndMaybeThrow(), true)]) },
       key: (item) => (world.meddle(), item),
       rank: () => (world.meddle(), chance(0.05) ? null : between(-2, 2)),
       run: (item, job) => runJob(world, model.enrolled.get(job), item),
@@ -115,7 +128,10 @@ function listen(world, model) {
   queue.on('task:enroll', (task) => {
     if (cancelled.has(task)) return;
     world.check(!enrolled.has(task), 'a task was announced as enrolled twice');
-    const record = model.kind === 'group' ? world.record(model) : undefined;
+    const record =
+      model.kind === 'group'
+        ? world.record(model, { partition: model.partitionOf?.(task.item) })
+        : undefined;
     if (record) world.follow(record, task);
     enrolled.set(task, record);
     world.meddleAndMaybeThrow(task);

@@ -4,7 +4,7 @@ import { Trace } from './trace.js';
 
 /** What the simulation does on purpose. Any other error is the library's. */
 const PROVOKED =
-  /boom|timed out after|the worker|has been disposed|could never start|unknown priority|is only for tasks/;
+  /boom|timed out after|the worker|has been disposed|could never start|unknown priority|is only for tasks|had not stopped|its descendants/;
 
 const MAX_DEPTH = 3;
 
@@ -24,8 +24,8 @@ export class World {
   awaited = new Set();
   /** Whether the source of each map is open. */
   sources = [];
-  /** Tasks that were given a rank of their own after they were enrolled. */
-  reranked = new Set();
+  /** Requests for a job that must go on for them, unless it is interfered with. */
+  requests = new Set();
   controller = new AbortController();
   /** The application has stopped interfering, so that the queues can drain. */
   calm = false;
@@ -104,8 +104,14 @@ export class World {
     const { random, records } = this;
     const record = { model, options, random, id: records.length, starts: 0, endings: 0 };
     records.push(record);
+    this.markParent(options);
     this.note(`task ${record.id} is for ${model.name}`, this.describe(options));
     return record;
+  }
+
+  /** On the task itself, which each attempt's view of it reads and writes too. */
+  markParent({ parent }) {
+    if (parent) parent.isParent = true;
   }
 
   /** Options as the trace shows them. */
@@ -116,11 +122,12 @@ export class World {
   }
 
   nameOf(task) {
-    return `task ${this.records.findLast((record) => record.task === task)?.id}`;
+    return `task ${task.recordId}`;
   }
 
   follow(record, task) {
     record.task = task;
+    task.recordId = record.id;
     this.live.push(record);
   }
 

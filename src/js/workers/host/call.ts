@@ -1,5 +1,6 @@
 import type { Attempt } from '../../core/attempt.js';
 import type { Attempts } from '../../core/attempts.js';
+import type { Sender } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
 import type { Handler } from '../protocol.js';
 
@@ -16,6 +17,8 @@ export class Call implements Attempt {
   _abandoned = false;
   /** Its place in the batch that was sent. */
   _position = 0;
+  /** The task forgets it on settling, which may be long before the call ends. */
+  readonly _sender: Sender | undefined;
 
   constructor(
     readonly _task: Task,
@@ -23,7 +26,9 @@ export class Call implements Attempt {
     readonly _callee: Callee,
     readonly _handler: Handler,
     readonly _arguments: unknown[],
-  ) {}
+  ) {
+    this._sender = _task._lazy?._sender;
+  }
 
   _stop(): void {
     this._callee._cancel(this);

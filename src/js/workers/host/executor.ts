@@ -85,7 +85,9 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     } else if (kind === StepKind.GraceOver) {
       const message =
         'the worker was terminated, because a cancelled task in it did not stop within grace';
-      (attempts._entries[subject] as Call)._callee._retire(new Error(message));
+      const call = attempts._entries[subject] as Call;
+      call._callee._retire(new Error(message));
+      this._core._onStuck(call._task, call._sender);
     } else if (kind === StepKind.Spawn) {
       this._spawn(subject);
     } else if (kind === StepKind.StartTimedOut) {

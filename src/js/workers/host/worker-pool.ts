@@ -1,7 +1,7 @@
 import { Core } from '../../core/core.js';
 import { enroll } from '../../core/enroll.js';
 import { aPriorityList, Priorities } from '../../core/priorities.js';
-import { DEFAULT_GRACE, taskDefaults } from '../../core/slot-options.js';
+import { taskDefaults } from '../../core/slot-options.js';
 import type { MapOptions, Source } from '../../map/options.js';
 import { Results } from '../../map/results.js';
 import { BaseQueue, type Queue } from '../../queue.js';
@@ -22,6 +22,9 @@ export type ResultOf<F> = F extends (...args: never) => infer Returned
   : never;
 
 const PRIORITIES = ['critical', 'essential', 'normal', 'worker', 'idle'];
+
+/** Short, because ending a worker really does end its work. */
+const DEFAULT_GRACE = 5000;
 
 /**
  * Runs tasks in Web Workers, which start on demand. Cancelling a task keeps its worker; only when

@@ -1,0 +1,82 @@
+//! Starting a child on what its parent holds, where it could otherwise never start.
+
+use alloc::boxed::Box;
+
+use super::Queue;
+use crate::engine::backlog::State;
+use crate::engine::gate::{Reason, Task, Wait};
+use crate::engine::pace::Pace;
+use crate::engine::{Millis, Step, StepKind, TaskId};
+
+impl Queue {
+    /// Says that `parent` waits for `child`, until either is finished or abandoned. Neither may be
+    /// stopping, and no task may come to wait for itself.
+    pub fn link(&mut self, parent: TaskId, child: TaskId) {
+        self.families.get_or_insert_with(Box::default).link(parent, child, &self.backlog);
+        self.backlog.mark_changed();
+    }
+
+    /// Undoes one [`link`](Self::link), if there is any.
+    pub fn unlink(&mut self, parent: TaskId, child: TaskId) {
+        if let Some(families) = &mut self.families {
+            families.unlink(parent, child, &self.backlog);
+            self.backlog.mark_changed();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn tell_family(&mut self, id: TaskId) {
+        if let Some(families) = &mut self.families {
+            families.follow(id, &self.backlog);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn leave_family(&mut self, id: TaskId, heir: Option<TaskId>) {
+        if let Some(families) = &mut self.families {
+            families.forget(id, heir, &self.backlog);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_lender(&self) -> bool {
+        self.families.as_ref().is_some_and(|families| families.lenders.has_line()) && !self.paused
+    }
+
+    /// For when nothing in line can start.
+    pub(super) fn lend(&mut self, now: Millis) -> Option<Step> {
+        // Time alone will let the head start, so none may take the allowance that it waits for.
+        if self.refusal.is_some_and(|refusal| refusal.reason == Reason::Rate) {
+            return None;
+        }
+        let (families, Pace::Free(free)) = (self.families.as_mut()?, &mut self.pace) else {
+            return None;
+        };
+        loop {
+            let id = families.first_borrower()?;
+            let task = Task { id, backlog: &self.backlog };
+            let Err(refusal) = self.gates.ask_for_loan(task, &families.blocked, now) else {
+                return free.grant_start(now).then(|| self.start_out_of_line(id, now));
+            };
+            match refusal.wait {
+                Wait::Parked => families.lenders.park_first(self.backlog.constraints(id).group?),
+                Wait::Forever => return Some(StepKind::Refused.of(id)),
+                Wait::InLine(_) => {
+                    // Only a rate names a time to come back.
+                    if self.refusal.is_none() || refusal.reason == Reason::Rate {
+                        self.refusal = Some(refusal);
+                    }
+                    return None;
+                }
+            }
+        }
+    }
+
+    fn start_out_of_line(&mut self, id: TaskId, now: Millis) -> Step {
+        self.gates.charge(Task { id, backlog: &self.backlog }, now);
+        self.backlog.set_state(id, State::Running);
+        self.start_constrained(id, now);
+        self.tell_family(id);
+        StepKind::Start.of(id)
+    }
+}
