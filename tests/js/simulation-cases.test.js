@@ -1,6 +1,6 @@
 /** Cases too rare for a short simulation to meet. */
 
-import { Pool } from 'framelane';
+import { Pool, TaskManager } from 'framelane';
 import { expect, test } from 'vitest';
 import { expectStuck, finish, log, never } from './virtual-time.js';
 
@@ -15,4 +15,10 @@ test('a map ends if its source cancels the last item as it runs out', async () =
   await finish();
   expect(log).toEqual(['rejected']);
   expectStuck();
+});
+
+test('a task that is stale on arrival does not run, though a listener ticks', () => {
+  const manager = new TaskManager().on('task:enroll', () => manager.tick());
+  const task = manager.spawn(() => log.push('ran'), { signal: AbortSignal.abort() });
+  expect([task.status, log]).toEqual(['abort', []]);
 });

@@ -3,6 +3,7 @@
 import type { Handle } from '../engine/create.js';
 import { EnrollError, Field, Jitter, MAX_TASKS } from '../engine/generated/constants.js';
 import { draft_field, draft_retry } from '../engine/generated/engine.js';
+import { isStale } from '../task/links.js';
 import type { RetryOptions } from '../task/own-options.js';
 import type { CheckedOptions } from '../task/record.js';
 
@@ -18,6 +19,8 @@ export function draft(handle: Handle, rank: number, weight: number, options: Che
   const { delay, timeout, continuation, retry } = options;
   if (rank) draft_field(handle, Field.Rank, rank);
   if (delay) draft_field(handle, Field.NotBefore, performance.now() + delay);
+  // It is cancelled once its enrolment has been announced, and a listener could tick before that.
+  if (isStale(options)) draft_field(handle, Field.NotBefore, Infinity);
   if (timeout) draft_field(handle, Field.Timeout, timeout);
   if (weight !== 1) draft_field(handle, Field.Weight, weight);
   if (continuation) draft_field(handle, Field.Continuation, 1);

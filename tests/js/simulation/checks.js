@@ -25,7 +25,7 @@ export function onStart(world, record) {
   world.check(!model.paused && !model.disposed, `a stopped ${model.kind} started a task`);
   checkAttempts(world, record, model.kind === 'pool' ? model.defaults : undefined);
   checkStage(world, record);
-  if (!mayBorrow(record)) checkOrder(world, record);
+  if (!mayBorrow(world, record)) checkOrder(world, record);
   const work = (record.work = { record, weight: task.weight, at: now() });
   model.underWay.add(work);
   if (model.concurrency) checkSlots(world, record);
@@ -33,12 +33,11 @@ export function onStart(world, record) {
   return Object.assign(() => model.underWay.delete(work), { work });
 }
 
-function mayBorrow({ model, options }) {
-  const isChild = options.parent || model.isRequested;
+function mayBorrow(world, { model, options }) {
+  const lends = ({ model: own, task }) =>
+    own === model && task.status === 'running' && task.isParent;
   return (
-    isChild &&
-    model.kind !== 'manager' &&
-    [...model.underWay].some(({ record }) => record.task.isParent)
+    (options.parent || model.isRequested) && model.kind !== 'manager' && world.live.some(lends)
   );
 }
 
@@ -76,7 +75,7 @@ function checkSlots(world, started) {
     model,
     options: { partition },
   } = started;
-  const borrows = mayBorrow(started);
+  const borrows = mayBorrow(world, started);
   const holders = [...model.underWay].filter((work) => {
     const { record, at } = work;
     if (borrows && record.task.isParent && work !== started.work) return false;
