@@ -1,7 +1,7 @@
 import type { Core } from './core/core.js';
 import type { QueueEvents, QueueStatus } from './core/events.js';
 import type { Emitter } from './support/listeners.js';
-import type { TaskPriority } from './task/names.js';
+import type { Listed } from './task/names.js';
 import { aTask, type TaskOptions } from './task/options.js';
 import { Task } from './task/task.js';
 
@@ -20,7 +20,10 @@ if (!Symbol.dispose) Reflect.set(Symbol, 'dispose', Symbol.for('Symbol.dispose')
  * for (const queue of queues) queue.dispose();
  * ```
  */
-export abstract class BaseQueue implements Emitter<QueueEvents> {
+export abstract class BaseQueue<
+  Priority extends string = string,
+  Member extends Task = Task,
+> implements Emitter<QueueEvents<Member>> {
   /** @internal */ abstract readonly _core: Core;
 
   /** One row per priority, highest first. */
@@ -44,19 +47,28 @@ export abstract class BaseQueue implements Emitter<QueueEvents> {
   }
 
   /** Calls `listener` each time that `event` happens. */
-  on<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+  on<E extends keyof QueueEvents>(
+    event: E,
+    listener: (...args: QueueEvents<Member>[E]) => void,
+  ): this {
     this._core._listen()._add(event, listener, false);
     return this;
   }
 
   /** Calls `listener` the next time that `event` happens. */
-  once<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+  once<E extends keyof QueueEvents>(
+    event: E,
+    listener: (...args: QueueEvents<Member>[E]) => void,
+  ): this {
     this._core._listen()._add(event, listener, true);
     return this;
   }
 
   /** Removes a listener that `on` or `once` added. */
-  off<K extends keyof QueueEvents>(event: K, listener: (...args: QueueEvents[K]) => void): this {
+  off<E extends keyof QueueEvents>(
+    event: E,
+    listener: (...args: QueueEvents<Member>[E]) => void,
+  ): this {
     this._core._listen()._remove(event, listener);
     return this;
   }
@@ -76,7 +88,7 @@ export abstract class BaseQueue implements Emitter<QueueEvents> {
   }
 
   /** Cancels every waiting and running task of that priority. The queue stays usable. */
-  terminate(priority: TaskPriority): void {
+  terminate<Given extends string>(priority: Listed<Given, Priority>): void {
     this._core._priorities._laneOf(priority);
     this._core._terminate(priority);
   }
@@ -124,5 +136,5 @@ export interface Queue extends BaseQueue {
    * Adds a task. Its action never runs during this call.
    * Throws on a non-Task, an unknown priority or a used task.
    */
-  enroll<K extends Task>(task: K, options?: TaskOptions): K;
+  enroll<K extends Task>(task: K, options?: TaskOptions<Awaited<K['promise']>>): K;
 }

@@ -2,7 +2,7 @@
 
 import { Deferred } from '../support/deferred.js';
 import type { Outcome } from '../support/outcome.js';
-import { aTask, checkOptions, type TaskOptions } from '../task/options.js';
+import { aTask, checkOptions } from '../task/options.js';
 import type { CheckedOptions } from '../task/record.js';
 import { Call, State } from '../task/state.js';
 import { Task } from '../task/task.js';
@@ -10,14 +10,14 @@ import type { Core } from './core.js';
 
 type Action<T> = (task: Task) => Outcome<T>;
 
-export function enroll<K extends Task>(core: Core, task: K, options?: TaskOptions): K {
+export function enroll<K extends Task>(core: Core, task: K, options: unknown): K {
   if (!(task instanceof Task)) aTask(task, 'task');
   if (task._queue || task._state !== State.Waiting) throw alreadyUsed(task);
   core._submit(task, checkOptions(options));
   return task;
 }
 
-export function run<T>(core: Core, action: Action<T>, options?: TaskOptions): Promise<T> {
+export function run<T>(core: Core, action: Action<T>, options: unknown): Promise<T> {
   const checked = checkOptions(options);
   const task = taskFor(action, checked);
   const deferred = (task._deferred = new Deferred<T>());
@@ -25,7 +25,7 @@ export function run<T>(core: Core, action: Action<T>, options?: TaskOptions): Pr
   return deferred._promise;
 }
 
-export function spawn<T>(core: Core, action: Action<T>, options?: TaskOptions): Task<T> {
+export function spawn<T>(core: Core, action: Action<T>, options: unknown): Task<T> {
   const checked = checkOptions(options);
   const task = taskFor(action, checked);
   core._submit(task, checked);

@@ -16,19 +16,19 @@ import type { Task } from '../task/task.js';
  * });
  * ```
  */
-export type QueueEvents = {
-  'task:enroll': [task: Task];
-  'task:cancel': [task: Task];
+export type QueueEvents<K extends Task = Task> = {
+  'task:enroll': [task: K];
+  'task:cancel': [task: K];
   /** A task that was not a worker task has finished, well or badly. */
-  'task:process': [task: Task];
+  'task:process': [task: K];
   /** A worker task has finished, well or badly. */
-  'worker-task:process': [task: Task];
+  'worker-task:process': [task: K];
   /** A task has failed, after any retries. */
-  'task:error': [error: unknown, task: Task];
+  'task:error': [error: unknown, task: K];
   /** Cancelled or timed-out work has outlasted `grace`. With no listener it goes to `reportError`. */
-  'task:stuck': [task: Task];
+  'task:stuck': [task: K];
   /** One step alone took longer than `processLimitTime`, than its slice, and than 1 ms. */
-  'task:overrun': [task: Task, duration: number];
+  'task:overrun': [task: K, duration: number];
   'terminate:priority': [priority: TaskPriority];
   'terminate:all': [];
   /** With `frames: 'manual'`: work is waiting, so call `tick` in the next frame, not from here. */

@@ -21,7 +21,7 @@ export const aPriorityList: is.Rule<string[]> = (value, name) => {
 export class Priorities {
   constructor(
     /** Highest first, so that an index is a lane. */
-    readonly _names: TaskPriority[],
+    readonly _names: readonly TaskPriority[],
     /** One that a task has from the start, or never. */
     private readonly _reserved?: TaskPriority,
   ) {}

@@ -1,18 +1,17 @@
-import type { TaskPriority } from '../task/names.js';
 import { aRetry, type TaskOptions } from '../task/options.js';
 import type { CheckedOptions } from '../task/record.js';
 import * as is from '../support/validate.js';
 import { aPriorityList } from './priorities.js';
 
 /** The options that `Pool` and `WorkerPool` share. `retry` and `timeout` are defaults for tasks. */
-export interface SlotOptions extends Pick<TaskOptions, 'retry' | 'timeout'> {
+export interface SlotOptions<Priority = string> extends Pick<TaskOptions, 'retry' | 'timeout'> {
   /**
    * How long cancelled or timed-out work that does not stop keeps its slot, before `'task:stuck'`.
    * Default 60,000, and 5,000 in a `WorkerPool`.
    */
-  grace?: number;
+  grace?: number | undefined;
   /** Highest first. Default: critical, essential, normal, idle. */
-  priorities?: TaskPriority[];
+  priorities?: readonly Priority[] | undefined;
 }
 
 /** @internal Longer than servers take to give up on a request. */

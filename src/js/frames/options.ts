@@ -2,7 +2,6 @@ import { fromAnotherCopy } from '../support/copies.js';
 import { isObject } from '../support/is-object.js';
 import { aPriorityList } from '../core/priorities.js';
 import { BaseQueue } from '../queue.js';
-import type { TaskPriority } from '../task/names.js';
 import * as is from '../support/validate.js';
 import { WORKER_POOL_RULES, type WorkerPoolOptions } from '../workers/host/options.js';
 import { WorkerPool } from '../workers/host/worker-pool.js';
@@ -37,31 +36,31 @@ export interface FrameSource {
  * await manager.run(() => console.log('drawn'), { priority: 'near' });
  * ```
  */
-export interface TaskManagerOptions {
+export interface TaskManagerOptions<Priority = string> {
   /** Most time per frame, out of one slice that all managers share. Default 3. `'auto'`: what the frame has to spare. */
-  processLimitTime?: number | 'auto';
+  processLimitTime?: number | 'auto' | undefined;
   /**
    * The most `weight` that starts in one frame: bytes sent to the GPU, say, whose cost no clock sees.
    * Each step is charged its task's weight, and a frame's first step always runs. Default: no limit.
    */
-  weightPerFrame?: number;
+  weightPerFrame?: number | undefined;
   /** Highest first. Default: the five of `TaskPriority`. */
-  priorities?: TaskPriority[];
+  priorities?: readonly Priority[] | undefined;
   /** A priority passed over for this long gets one turn in every frame. Default 1000; `Infinity` is strict. */
-  maxWait?: number;
+  maxWait?: number | undefined;
   /** Default: the global's frames, and timers where none come. An `XRSession` is a `FrameSource`. */
-  frames?: FrameSource | 'manual';
+  frames?: FrameSource | 'manual' | undefined;
   /** Default `'run'`: a hidden page gets about the share of the thread that a visible one does. */
-  whenHidden?: 'run' | 'pause';
+  whenHidden?: 'run' | 'pause' | undefined;
   /** Where worker tasks go. Default: a pool for self-contained functions, started on first use. */
-  workers?: WorkerPool<object> | WorkerPoolOptions;
+  workers?: WorkerPool<object> | WorkerPoolOptions | undefined;
   /** Shows slices and named tasks in the browser's performance panel. */
-  trace?: boolean;
+  trace?: boolean | undefined;
   /**
    * After each task, lets the code that awaits it run, within the budget, before the next task is
    * chosen. It costs a microtask per task. Default false: that code runs after the slice.
    */
-  interleave?: boolean;
+  interleave?: boolean | undefined;
 }
 
 const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);

@@ -9,8 +9,8 @@ import * as is from '../support/validate.js';
 import { Priorities } from '../core/priorities.js';
 import { DEFAULT_LIMIT, DEFAULT_MAX_WAIT, Stat } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
-import { TaskPriority } from '../task/names.js';
-import { TASK_RULES, type TaskOptions } from '../task/options.js';
+import { type Listed, type LocalPriority, TaskPriority } from '../task/names.js';
+import { type Enrollable, type OptionsFor, TASK_RULES, type TaskOptions } from '../task/options.js';
 import type { CheckedOptions } from '../task/record.js';
 import { Task } from '../task/task.js';
 import { resumeCaller, SliceExecutor } from './executor.js';
@@ -41,7 +41,10 @@ export interface TaskManagerStats {
   longestSlice: number;
 }
 
-type YieldOptions = Pick<TaskOptions, 'priority' | 'signal' | 'parent'>;
+type YieldOptions<Priority = string> = Pick<
+  TaskOptions<void, Priority>,
+  'priority' | 'signal' | 'parent'
+>;
 
 const YIELD_RULES: is.Rules<YieldOptions> = is.picked(TASK_RULES, 'priority', 'signal', 'parent');
 
@@ -59,12 +62,15 @@ const YIELD_RULES: is.Rules<YieldOptions> = is.picked(TASK_RULES, 'priority', 's
  * await manager.idle();
  * ```
  */
-export class TaskManager extends BaseQueue implements LocalQueue {
+export class TaskManager<Priority extends string = LocalPriority | 'worker'>
+  extends BaseQueue<Priority>
+  implements LocalQueue
+{
   /** @internal */ readonly _core: Core;
   /** @internal */ private readonly _options: Required<TaskManagerOptions>;
 
   /** Synchronous: there is no `init` to await. */
-  constructor(options: TaskManagerOptions = {}) {
+  constructor(options: TaskManagerOptions<Priority> = {}) {
     super();
     const settings: Required<TaskManagerOptions> = {
       processLimitTime: DEFAULT_LIMIT,
@@ -136,22 +142,31 @@ export class TaskManager extends BaseQueue implements LocalQueue {
     };
   }
 
-  enroll<K extends Task>(task: K, options?: TaskOptions): K {
+  enroll<K extends Task, Own extends string = string, Given extends string = never>(
+    task: K & Enrollable<Own, Given, Priority>,
+    options?: OptionsFor<K, Given, Priority>,
+  ): K {
     return enroll(this._core, task, options);
   }
 
-  run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Promise<T> {
+  run<T, Given extends string = string>(
+    action: (task: Task) => Outcome<T>,
+    options?: TaskOptions<T, Listed<Given, Priority>>,
+  ): Promise<T> {
     return run(this._core, action, options);
   }
 
-  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Task<T> {
+  spawn<T, Given extends string = string>(
+    action: (task: Task) => Outcome<T>,
+    options?: TaskOptions<T, Listed<Given, Priority>>,
+  ): Task<T> {
     return spawn(this._core, action, options);
   }
 
-  map<I, R>(
+  map<I, R, Given extends string = string>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
-    options?: MapOptions<I>,
+    options?: MapOptions<I, R, Listed<Given, Priority>>,
   ): Results<I, R> {
     return new Results(this._core, source, is.callable(action, 'action'), options);
   }
@@ -173,7 +188,7 @@ export class TaskManager extends BaseQueue implements LocalQueue {
   }
 
   /** For async code: goes on at once while the slice has time, else in a later frame. */
-  yield(options: YieldOptions = {}): Promise<void> {
+  yield<Given extends string>(options: YieldOptions<Listed<Given, Priority>> = {}): Promise<void> {
     const core = this._core;
     const own = is.checked(options, YIELD_RULES);
     const checked = { ...own, name: own.parent?.name, continuation: true } as CheckedOptions;

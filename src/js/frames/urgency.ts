@@ -6,7 +6,7 @@ import type { TaskPriority } from '../task/names.js';
 const LEVELS = [['critical', 'user-blocking'], ['essential'], ['normal'], ['idle', 'background']];
 
 /** Tells an engine how its priorities compare with those of the page's other managers. */
-export function setUrgencies(handle: Handle, priorities: TaskPriority[]): void {
+export function setUrgencies(handle: Handle, priorities: readonly TaskPriority[]): void {
   priorities.forEach((priority, lane) => {
     const urgency = LEVELS.findIndex((names) => names.includes(priority));
     if (urgency >= 0) set_urgency(handle, lane, urgency);

@@ -29,24 +29,24 @@ export interface TaskGroupOptions<I, R> {
   /** Items with equal keys are the same job. */
   key: (item: I) => string | number;
   /** Lower first. null cancels the job. */
-  rank?: (item: I) => number | null;
+  rank?: ((item: I) => number | null) | undefined;
   /** Jobs under way at once, which bounds what is held between stages. Default: no limit. */
-  concurrency?: number;
+  concurrency?: number | undefined;
   /** Keeps the jobs of a stalled host, say, from filling the group. Asked once for each job. */
-  partition?: (item: I) => string;
+  partition?: ((item: I) => string) | undefined;
   /** Jobs of one partition under way at once. Default: half of `concurrency`. */
-  partitionConcurrency?: number;
+  partitionConcurrency?: number | undefined;
   /** A job's first weight, for `maxWeight`. Assign to `job.weight` once its size is known. */
-  weight?: (item: I) => number;
+  weight?: ((item: I) => number) | undefined;
   /** No job starts that would take the weight under way past this. A heavier job runs alone. */
-  maxWeight?: number;
+  maxWeight?: number | undefined;
   /**
    * How a key that has failed backs off before `update` runs it again. Default: from 500 ms, doubling
    * up to 30 s, with no jitter. With `when: () => false` it never does.
    */
-  failures?: Omit<RetryOptions, 'attempts'>;
+  failures?: Omit<RetryOptions, 'attempts'> | undefined;
   /** How long a cancelled job that does not stop keeps its slot, before `'task:stuck'`. Default 60,000. */
-  grace?: number;
+  grace?: number | undefined;
   /** Pass `job` as the `parent` of each stage. */
   run: Run<I, R>;
 }

@@ -7,13 +7,17 @@ import { DEFAULT_GRACE } from '../core/slot-options.js';
 import { set_concurrency, set_max_weight } from '../engine/generated/engine.js';
 import { BaseQueue } from '../queue.js';
 import * as is from '../support/validate.js';
+import type { Listed, LocalPriority } from '../task/names.js';
 import { TASK_RULES, type TaskOptions } from '../task/options.js';
 import type { CheckedOptions } from '../task/record.js';
 import type { Job } from './job.js';
 import { Jobs } from './jobs.js';
 import { GROUP_RULES, type TaskGroupOptions } from './options.js';
 
-type RequestOptions = Pick<TaskOptions, 'signal' | 'parent' | 'priority' | 'rank'>;
+type RequestOptions<Priority> = Pick<
+  TaskOptions<unknown, Priority>,
+  'signal' | 'parent' | 'priority' | 'rank'
+>;
 
 const REQUEST_RULES = is.picked(TASK_RULES, 'signal', 'parent', 'priority', 'rank');
 
@@ -38,7 +42,7 @@ const REQUEST_RULES = is.picked(TASK_RULES, 'signal', 'parent', 'priority', 'ran
  * await tiles.idle();
  * ```
  */
-export class TaskGroup<I, R> extends BaseQueue {
+export class TaskGroup<I, R> extends BaseQueue<LocalPriority, Job<I, R>> {
   /** @internal */ readonly _core: Core;
   /** @internal */ private readonly _jobs: Jobs<I, R>;
 
@@ -68,7 +72,10 @@ export class TaskGroup<I, R> extends BaseQueue {
    * The result of the item's job, for one caller among several. The job follows the most urgent of
    * them, and is cancelled only when no caller and no `update` wants it any more.
    */
-  request(item: I, options: RequestOptions = {}): Promise<R> {
+  request<Given extends string>(
+    item: I,
+    options: RequestOptions<Listed<Given, LocalPriority>> = {},
+  ): Promise<R> {
     this._core._checkOpen();
     return this._jobs._request(item, is.checked(options, REQUEST_RULES) as CheckedOptions);
   }

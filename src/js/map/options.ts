@@ -31,15 +31,15 @@ export type Source<I> = Iterable<I> | AsyncIterable<I>;
  * await lengths.toArray();
  * ```
  */
-export interface MapOptions<I> extends TaskOptions {
+export interface MapOptions<I, R = unknown, Priority = string> extends TaskOptions<R, Priority> {
   /** Default true: results come in input order. */
-  ordered?: boolean;
+  ordered?: boolean | undefined;
   /** Most items pulled but not yet handed on. Default: 1,024, or 16 per slot if that is more. */
-  buffer?: number;
+  buffer?: number | undefined;
   /** Options that depend on the item: its weight, partition, transfer list. */
-  each?: (item: I) => TaskOptions;
+  each?: ((item: I) => TaskOptions<R, Priority>) | undefined;
   /** Called as each item settles. `total` is known for a source with a `length` or a `size`. */
-  onProgress?: (progress: { done: number; failed: number; total?: number }) => void;
+  onProgress?: ((progress: { done: number; failed: number; total?: number }) => void) | undefined;
 }
 
 /** @internal */

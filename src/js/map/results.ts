@@ -6,7 +6,7 @@ import { State } from '../task/state.js';
 import { Collector } from './collector.js';
 import type { Item } from './item.js';
 import type { Plan } from './mapping.js';
-import { type CheckedMapOptions, MAP_RULES, type MapOptions, type Source } from './options.js';
+import { type CheckedMapOptions, MAP_RULES, type Source } from './options.js';
 import { Reader, ResultIterator } from './reader.js';
 
 const iterable = is.satisfying('iterable', (value) => {
@@ -35,7 +35,7 @@ export class Results<I, R> implements AsyncIterable<R> {
     core: Core,
     source: Source<I>,
     action: unknown,
-    options: MapOptions<I> = {},
+    options: unknown = {},
     priority: TaskPriority = 'normal',
   ) {
     iterable(source, 'source');

@@ -17,7 +17,7 @@ export interface Rate {
   limit: number;
   per: number;
   /** Whether a start counts as the task's `weight`, and not as 1. */
-  weighted?: boolean;
+  weighted?: boolean | undefined;
 }
 
 /**
@@ -31,17 +31,17 @@ export interface Rate {
  * await pool.run(async () => 'tile', { partition: 'a.example.com' });
  * ```
  */
-export interface PoolOptions extends SlotOptions {
+export interface PoolOptions<Priority = string> extends SlotOptions<Priority> {
   /** Most tasks under way at once. Default 6. */
-  concurrency?: number;
+  concurrency?: number | undefined;
   /** Most tasks of one `partition` under way at once. */
-  partitionConcurrency?: number;
+  partitionConcurrency?: number | undefined;
   /** The most `weight` under way at once. A heavier task runs alone. */
-  maxWeight?: number;
+  maxWeight?: number | undefined;
   /** Every start passes all of these. */
-  rate?: Rate | Rate[];
+  rate?: Rate | Rate[] | undefined;
   /** Pools of this name, in every tab and worker of the origin, share one `concurrency`. */
-  shared?: string;
+  shared?: string | undefined;
 }
 
 const RATE_RULES: is.Rules<Rate> = {

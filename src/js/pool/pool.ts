@@ -11,7 +11,8 @@ import * as is from '../support/validate.js';
 import { LOCAL_PRIORITIES, Priorities } from '../core/priorities.js';
 import { DEFAULT_GRACE, taskDefaults } from '../core/slot-options.js';
 import * as engine from '../engine/generated/engine.js';
-import type { TaskOptions } from '../task/options.js';
+import type { Listed, LocalPriority } from '../task/names.js';
+import type { Enrollable, OptionsFor, TaskOptions } from '../task/options.js';
 import type { Task } from '../task/task.js';
 import { PoolExecutor } from './executor.js';
 import { checkRates, POOL_RULES, type PoolOptions, type Rate } from './options.js';
@@ -29,13 +30,16 @@ import { checkRates, POOL_RULES, type PoolOptions, type Rate } from './options.j
  * console.log(await texts.toArray());
  * ```
  */
-export class Pool extends BaseQueue implements LocalQueue {
+export class Pool<Priority extends string = LocalPriority>
+  extends BaseQueue<Priority>
+  implements LocalQueue
+{
   /** @internal */ readonly _core: Core<PoolExecutor>;
   /** @internal */ private _concurrency = 0;
   /** @internal */ private _maxWeight = Infinity;
   /** @internal */ private _rate: Rate | Rate[] | undefined = undefined;
 
-  constructor(options: PoolOptions = {}) {
+  constructor(options: PoolOptions<Priority> = {}) {
     super();
     const settings = is.checked<PoolOptions>(options, POOL_RULES);
     this._core = new Core({
@@ -90,22 +94,31 @@ export class Pool extends BaseQueue implements LocalQueue {
     this._core._reconcile();
   }
 
-  enroll<K extends Task>(task: K, options?: TaskOptions): K {
+  enroll<K extends Task, Own extends string = string, Given extends string = never>(
+    task: K & Enrollable<Own, Given, Priority>,
+    options?: OptionsFor<K, Given, Priority>,
+  ): K {
     return enroll(this._core, task, options);
   }
 
-  run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Promise<T> {
+  run<T, Given extends string = string>(
+    action: (task: Task) => Outcome<T>,
+    options?: TaskOptions<T, Listed<Given, Priority>>,
+  ): Promise<T> {
     return run(this._core, action, options);
   }
 
-  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Task<T> {
+  spawn<T, Given extends string = string>(
+    action: (task: Task) => Outcome<T>,
+    options?: TaskOptions<T, Listed<Given, Priority>>,
+  ): Task<T> {
     return spawn(this._core, action, options);
   }
 
-  map<I, R>(
+  map<I, R, Given extends string = string>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
-    options?: MapOptions<I>,
+    options?: MapOptions<I, R, Listed<Given, Priority>>,
   ): Results<I, R> {
     return new Results(this._core, source, is.callable(action, 'action'), options);
   }

@@ -1,7 +1,7 @@
 /** Puts the standard's tasks on a `TaskManager`. */
 
 import { Pool, Task, TaskManager } from '../index.js';
-import { DEFAULT_PRIORITY, PRIORITIES } from './arguments.js';
+import { DEFAULT_PRIORITY, PRIORITIES, type TaskPriority } from './arguments.js';
 import { type Context, enter, leave } from './context.js';
 
 /** @internal One call of `postTask`. */
@@ -21,7 +21,7 @@ class PostedTask extends Task<void, [Posting]> {
   }
 }
 
-let manager: TaskManager | undefined;
+let manager: TaskManager<TaskPriority> | undefined;
 let waitingRoom: Pool | undefined;
 
 /**
@@ -36,7 +36,7 @@ let waitingRoom: Pool | undefined;
  * await scheduler.postTask(() => console.log('within 5 ms of each frame'));
  * ```
  */
-export function getTaskManager(): TaskManager {
+export function getTaskManager(): TaskManager<TaskPriority> {
   if (!manager) {
     manager = new TaskManager({ priorities: PRIORITIES, maxWait: Infinity, interleave: true });
     // One listener for the whole queue keeps each task free of a listener table.

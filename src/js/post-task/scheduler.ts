@@ -23,11 +23,11 @@ import { PrioritySource } from './priority-source.js';
  */
 export interface SchedulerPostTaskOptions {
   /** Fixed for good. Default: that of `signal` if it is a `TaskSignal`, else `'user-visible'`. */
-  priority?: TaskPriority;
+  priority?: TaskPriority | undefined;
   /** Rejects the task with its reason, until the callback has returned. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Milliseconds before the task joins the line. */
-  delay?: number;
+  delay?: number | undefined;
 }
 
 /**

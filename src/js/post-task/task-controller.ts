@@ -15,7 +15,7 @@ import { prioritize, type TaskSignal } from './task-signal.js';
  */
 export interface TaskControllerInit {
   /** Default `'user-visible'`. */
-  priority?: TaskPriority;
+  priority?: TaskPriority | undefined;
 }
 
 /**

@@ -15,7 +15,7 @@ import { PrioritySource } from './priority-source.js';
  */
 export interface TaskSignalAnyInit {
   /** A fixed priority, or a `TaskSignal` whose priority to follow. Default `'user-visible'`. */
-  priority?: TaskPriority | (AbortSignal & { readonly priority: TaskPriority });
+  priority?: TaskPriority | (AbortSignal & { readonly priority: TaskPriority }) | undefined;
 }
 
 type Handler = (this: TaskSignal, event: TaskPriorityChangeEvent) => unknown;

@@ -1,6 +1,7 @@
 import { fromAnotherCopy } from '../support/copies.js';
 import { isObject } from '../support/is-object.js';
 import * as is from '../support/validate.js';
+import type { Listed } from './names.js';
 import type { OwnOptions, RetryOptions } from './own-options.js';
 import type { CheckedOptions } from './record.js';
 import { Task } from './task.js';
@@ -16,10 +17,24 @@ import { Task } from './task.js';
  * await new Pool().run(async () => 'loaded', options);
  * ```
  */
-export interface TaskOptions extends OwnOptions {
+export interface TaskOptions<T = unknown, Priority = string> extends OwnOptions<T, Priority> {
   /** The task follows its parent's priority, rank and cancellation, in whatever queue each is. */
-  parent?: Task;
+  parent?: Task | undefined;
 }
+
+/** The options for a task that has been made already. */
+export type OptionsFor<K extends Task, Given, Known> = TaskOptions<
+  Awaited<K['promise']>,
+  Listed<Given, Known>
+>;
+
+/** A task whose `Own` priority the queue has, or that is `Given` another. */
+export type Enrollable<Own extends string, Given, Known> = Task<unknown, unknown[], Own> &
+  ([Given] extends [never]
+    ? [Own] extends [Listed<Own, Known>]
+      ? unknown
+      : { priority: Known }
+    : unknown);
 
 /** @internal */
 export const BACK_OFF_RULES: is.Rules<Omit<RetryOptions, 'attempts'>> = {
@@ -71,6 +86,6 @@ export const TASK_RULES: is.Rules<TaskOptions> = {
 };
 
 /** @internal */
-export function checkOptions(options: TaskOptions | undefined): CheckedOptions | undefined {
+export function checkOptions(options: unknown): CheckedOptions | undefined {
   return options === undefined ? undefined : (is.checked(options, TASK_RULES) as CheckedOptions);
 }

@@ -1,31 +1,29 @@
-import type { TaskPriority } from './names.js';
-
 /** The options of a task that concern no other task. */
-export interface OwnOptions {
+export interface OwnOptions<T = unknown, Priority = string> {
   /** Default: the parent's; else the task's own, which for `run` and `map` is `'normal'`. */
-  priority?: TaskPriority;
+  priority?: Priority | undefined;
   /** Order within a priority: lower first, ties in order of enrolment. Default: the parent's, or 0. */
-  rank?: number;
+  rank?: number | undefined;
   /** Shown in errors, overrun reports and traces. */
-  name?: string;
+  name?: string | undefined;
   /** Cancels the task when it aborts. One signal may serve any number of tasks. */
-  signal?: AbortSignal | null;
+  signal?: AbortSignal | null | undefined;
   /** The task does not start sooner than this after it is enrolled. */
-  delay?: number;
+  delay?: number | undefined;
   /** Per attempt, from its start. Rejects with a `TimeoutError` `DOMException`. */
-  timeout?: number;
+  timeout?: number | undefined;
   /** `retry: 3` means `{ attempts: 3 }`. */
-  retry?: number | RetryOptions;
+  retry?: number | RetryOptions | undefined;
   /** What the task takes from `maxWeight`, `weightPerFrame` and each weighted rate, at most 1e12. Default 1. */
-  weight?: number;
+  weight?: number | undefined;
   /** Counts against `partitionConcurrency`: a host name, say. */
-  partition?: string;
+  partition?: string | undefined;
   /** Receives a result that arrives after cancellation or timeout, to free it. */
-  discard?: (result: unknown) => void;
+  discard?: ((result: T) => void) | undefined;
   /** Worker tasks: moved, not copied. Refused together with `retry`. */
-  transfer?: Transferable[];
+  transfer?: Transferable[] | undefined;
   /** Worker tasks: equal keys run in the same worker. */
-  affinity?: string | number;
+  affinity?: string | number | undefined;
 }
 
 /**
@@ -43,16 +41,18 @@ export interface RetryOptions {
   /** Tries in all, the first included. */
   attempts: number;
   /** The first back-off, before jitter. Default 100. */
-  minDelay?: number;
+  minDelay?: number | undefined;
   /** Caps the back-off, jitter included. Default: 30,000, or `minDelay` if that is more. */
-  maxDelay?: number;
+  maxDelay?: number | undefined;
   /** How much longer each back-off is than the last. Default 2. */
-  factor?: number;
+  factor?: number | undefined;
   /** Default `'full'`: anywhere from 0 to the back-off. */
-  jitter?: 'full' | 'equal' | 'decorrelated' | 'none';
+  jitter?: 'full' | 'equal' | 'decorrelated' | 'none' | undefined;
   /**
    * false: give up. A number: wait that long instead (Retry-After). A promise is awaited; meanwhile
    * the task holds no slot, and can be cancelled.
    */
-  when?: (error: unknown, attempt: number) => boolean | number | PromiseLike<boolean | number>;
+  when?:
+    | ((error: unknown, attempt: number) => boolean | number | PromiseLike<boolean | number>)
+    | undefined;
 }

@@ -16,13 +16,13 @@ import * as is from '../../support/validate.js';
  * pool.dispose();
  * ```
  */
-export interface WorkerPoolOptions extends SlotOptions {
+export interface WorkerPoolOptions<Priority = string> extends SlotOptions<Priority> {
   /** Makes a worker whose script calls `expose`. Without it, the pool runs only functions. */
-  create?: () => Worker;
+  create?: (() => Worker) | undefined;
   /** Default: from `navigator.hardwareConcurrency`, leaving a core for the page. */
-  size?: number;
+  size?: number | undefined;
   /** How long a new worker has to call `expose`. Default 10,000. */
-  startTimeout?: number;
+  startTimeout?: number | undefined;
 }
 
 /** @internal */

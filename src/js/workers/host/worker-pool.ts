@@ -6,7 +6,13 @@ import type { MapOptions, Source } from '../../map/options.js';
 import { Results } from '../../map/results.js';
 import { BaseQueue, type Queue } from '../../queue.js';
 import * as is from '../../support/validate.js';
-import { checkOptions, type TaskOptions } from '../../task/options.js';
+import type { Listed } from '../../task/names.js';
+import {
+  checkOptions,
+  type Enrollable,
+  type OptionsFor,
+  type TaskOptions,
+} from '../../task/options.js';
 import { Call } from '../../task/state.js';
 import { Task } from '../../task/task.js';
 import { WorkerExecutor } from './executor.js';
@@ -43,11 +49,14 @@ const DEFAULT_GRACE = 5000;
  * export const area = (width: number, height: number) => pool.run('area', [width, height]);
  * ```
  */
-export class WorkerPool<Api extends object = Handlers> extends BaseQueue implements Queue {
+export class WorkerPool<Api extends object = Handlers, Priority extends string = string>
+  extends BaseQueue<Priority | 'worker'>
+  implements Queue
+{
   /** @internal */ readonly _core: Core<WorkerExecutor>;
   /** @internal */ private readonly _defaultPriority: string;
 
-  constructor(options: WorkerPoolOptions = {}) {
+  constructor(options: WorkerPoolOptions<Priority> = {}) {
     super();
     const settings = is.checked<WorkerPoolOptions>(options, WORKER_POOL_RULES);
     // A WorkerTask has priority 'worker', so every pool must too.
@@ -63,15 +72,18 @@ export class WorkerPool<Api extends object = Handlers> extends BaseQueue impleme
     });
   }
 
-  enroll<K extends Task>(task: K, options?: TaskOptions): K {
+  enroll<K extends Task, Own extends string = string, Given extends string = never>(
+    task: K & Enrollable<Own, Given, Priority | 'worker'>,
+    options?: OptionsFor<K, Given, Priority | 'worker'>,
+  ): K {
     return enroll(this._core, task, options);
   }
 
   /** Calls an exposed handler, and returns the promise of its task. */
-  run<K extends keyof Api>(
+  run<K extends keyof Api, Given extends string = string>(
     name: K,
     args: ArgumentsOf<Api[K]>,
-    options?: TaskOptions,
+    options?: TaskOptions<ResultOf<Api[K]>, Listed<Given, Priority | 'worker'>>,
   ): Promise<ResultOf<Api[K]>> {
     if (!Array.isArray(args)) throw is.invalid('args', 'an array', args);
     const checked = checkOptions(options);
@@ -85,10 +97,10 @@ export class WorkerPool<Api extends object = Handlers> extends BaseQueue impleme
   }
 
   /** Calls an exposed handler with each item, as `Pool.map` does a function. */
-  map<K extends keyof Api, I extends ArgumentsOf<Api[K]>[0]>(
+  map<K extends keyof Api, I extends ArgumentsOf<Api[K]>[0], Given extends string = string>(
     source: Source<I>,
     name: K,
-    options?: MapOptions<I>,
+    options?: MapOptions<I, ResultOf<Api[K]>, Listed<Given, Priority | 'worker'>>,
   ): Results<I, ResultOf<Api[K]>> {
     this._core._executor._checkAction(is.string(name, 'name'));
     return new Results(this._core, source, name, options, this._defaultPriority);
