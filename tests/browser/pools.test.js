@@ -103,6 +103,16 @@ eachBrowser((page) => {
     expect(order.indexOf('other')).toBeLessThan(10);
   });
 
+  test('parents that hold every shared slot lend them to their children', async () => {
+    const results = await page.evaluate(() => {
+      const pools = [0, 1].map(() => new framelane.Pool({ concurrency: 2, shared: 'nested' }));
+      const parentIn = (pool, index) =>
+        pool.run((parent) => probe.sleep(50).then(() => pool.run(() => index, { parent })));
+      return Promise.all(pools.map(parentIn));
+    });
+    expect(results).toEqual([0, 1]);
+  });
+
   test.for(['finishing', 'terminateAll', 'dispose'])('no lock is left after %s', async (way) => {
     const locks = await page.evaluate(async (way) => {
       const pool = new framelane.Pool({ concurrency: 3, shared: way });

@@ -23,6 +23,25 @@ eachBrowser((page) => {
     expect(installed).toEqual(hasOwnScheduler ? [] : NAMES);
   });
 
+  test.runIf(hasOwnScheduler)('the polyfill adds what an older scheduler lacks', async () => {
+    const log = await page.evaluate(async () => {
+      const { scheduler, Scheduler, TaskSignal } = globalThis;
+      delete Scheduler.prototype.yield;
+      delete TaskSignal.any;
+      await loadPolyfill();
+      const log = [
+        globalThis.scheduler === scheduler,
+        TaskSignal.any([], { priority: 'background' }).priority,
+      ];
+      await Promise.all([
+        scheduler.postTask(() => log.push('posted')),
+        scheduler.yield().then(() => log.push('resumed')),
+      ]);
+      return log;
+    });
+    expect(log).toEqual([true, 'background', 'resumed', 'posted']);
+  });
+
   test('code written for the standard runs after the polyfill', async () => {
     const log = await page.evaluate(async () => {
       await loadPolyfill();

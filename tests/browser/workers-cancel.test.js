@@ -62,14 +62,23 @@ eachBrowser((page) => {
           async ({ open }, via, handler) => {
             const rig = open({ via, grace: 30 });
             const task = rig.call(handler, ['stuck', 30_000]);
+            const stuck = [];
+            rig.queue.on('task:stuck', (other) => stuck.push(other === task));
             await rig.heard('stuck');
             task.abort();
-            return [await rig.run('echo', ['next']), rig.terminated, rig.workers.length];
+            const next = await rig.run('echo', ['next']);
+            return [
+              next,
+              rig.terminated,
+              rig.workers.length,
+              stuck,
+              (await probe.uncaught()).errors,
+            ];
           },
           via,
           handler,
         );
-        expect(seen).toEqual(['next', 1, 2]);
+        expect(seen).toEqual(['next', 1, 2, [true], []]);
       },
     );
 

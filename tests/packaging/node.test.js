@@ -91,7 +91,20 @@ describe.each([OLDEST_NODE, process.versions.node])('on Node %s', (version) => {
       const { Task } = await import('framelane');
       await init(bytes);
       new TaskManager().enroll(new Task('normal', () => {}));`);
-      await expect(mixing).rejects.toThrow('TypeError');
+      await expect(mixing).rejects.toThrow('task comes from another copy of framelane');
+    });
+
+    test.each([
+      ['parent', "new TaskManager().run(String, { parent: new Task('normal', String) })"],
+      ['workers', 'new TaskManager({ workers: new WorkerPool() })'],
+    ])("says that there are two copies, when given framelane's %s", async (name, source) => {
+      const mixing = slim(`
+      const { Task, WorkerPool } = await import('framelane');
+      await init(bytes);
+      ${source};`);
+      await expect(mixing).rejects.toThrow(
+        `${name} comes from another copy of framelane; there are two`,
+      );
     });
 
     test('refuses to make a queue before init', async () => {

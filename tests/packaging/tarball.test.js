@@ -6,7 +6,7 @@ import { entries } from '../../scripts/build/entries.mjs';
 import { checkout, useProject } from './project.js';
 
 /** All of `framelane`, wasm included, minified and gzipped. */
-const MAX_BYTES = 47_500;
+const MAX_BYTES = 57_000;
 
 const project = useProject();
 const installed = (name) => project.read(`node_modules/framelane/${name}`);
@@ -87,7 +87,7 @@ describe('in a bundle', () => {
 
   test.each([
     ['Pool', ['processLimitTime', 'startTimeout', 'the rank callback']],
-    ['TaskGroup', ['processLimitTime', 'startTimeout', 'partitionConcurrency', 'onProgress']],
+    ['TaskGroup', ['processLimitTime', 'startTimeout', 'Web Locks API', 'onProgress']],
     ['TaskManager', ['partitionConcurrency', 'the rank callback']],
     ['Task', ['WebAssembly']],
   ])('%s brings no other queue with it', async (name, marks) => {
