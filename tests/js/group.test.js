@@ -1,6 +1,6 @@
 import { Pool, TaskGroup, TaskManager } from 'framelane';
 import { describe, expect, test } from 'vitest';
-import { boom, fail } from './values.js';
+import { fail } from './values.js';
 import {
   advance,
   finish,

@@ -37,4 +37,4 @@ if (typeof native?.postTask !== 'function') {
   supply(native, { yield: () => native.postTask?.(() => {}, { priority: 'user-blocking' }) });
 }
 supply(globalThis, { TaskController, TaskPriorityChangeEvent, TaskSignal });
-supply(Reflect.get(globalThis, 'TaskSignal') as object, { any: TaskSignal.any.bind(TaskSignal) });
+supply(Reflect.get(globalThis, 'TaskSignal'), { any: TaskSignal.any.bind(TaskSignal) });
