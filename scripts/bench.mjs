@@ -12,7 +12,7 @@ if (!args.includes('--no-build')) {
   run(process.execPath, ['scripts/build.mjs'], { stdio: ['inherit', process.stderr, 'inherit'] });
 }
 try {
-  run(process.execPath, ['--import', 'tsx', 'bench/main.ts', ...forwarded]);
+  run(process.execPath, ['bench/main.ts', ...forwarded]);
 } catch {
   // It has said what went wrong, and a second stack trace would bury that.
   process.exitCode = 1;

@@ -25,18 +25,6 @@ export function run(command, args = [], options = {}) {
 }
 
 /**
- * Runs this script again on another Node, and exits as that does.
- * @param {string} node
- * @returns {never}
- */
-export function restartOn(node) {
-  const args = [...process.execArgv, ...process.argv.slice(1)];
-  const { error, status } = spawnSync(node, args, { stdio: 'inherit' });
-  if (error) throw new Error(`could not run ${node}`, { cause: error });
-  process.exit(status ?? 1);
-}
-
-/**
  * What a command prints, or undefined if it is missing or fails.
  * @param {string} command
  * @param {string[]} args

@@ -38,9 +38,7 @@ export class Page {
     ...args: Args
   ): Promise<Awaited<T>> {
     const reply = await this.driver.executeAsyncScript<Reply<Awaited<T>>>(
-      // tsx wraps named functions in calls to `__name`, which the page does not have.
       `const [args, reply] = arguments;
-      const __name = (target) => target;
       (async () => (${action.toString()})(...args))().then(
         (value) => reply({ value }),
         (error) => reply({ failure: { message: String(error), stack: error?.stack ?? '' } }),

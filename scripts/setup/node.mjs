@@ -1,21 +1,12 @@
-/** Installs the Node that the tools need, and the oldest one that the package supports. */
+/** Installs a Node to test the packed package on. */
 
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../run.mjs';
-import { nodeDirectory } from './path.mjs';
-
-/** Node 26 needs libatomic, which small Linux images lack. */
-export const TOOLS_NODE = '24.18.1';
+import { cache } from './path.mjs';
 
 /** The least that `engines` in package.json allows. */
-export const OLDEST_NODE = '20.19.0';
-
-/** Whether every development dependency supports the running Node. */
-export function canRunTools() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  return (major === 22 && minor >= 13) || major === 24 || major >= 26;
-}
+export const OLDEST_NODE = '26.0.0';
 
 /**
  * Puts that version in the cache if it is missing, and returns the path of its executable.
@@ -23,7 +14,8 @@ export function canRunTools() {
  * @param {string} version
  */
 export function installNode(version) {
-  const directory = nodeDirectory(version);
+  if (version === process.versions.node) return process.execPath;
+  const directory = join(cache, 'node', `v${version}`);
   const executable = join(directory, 'node');
   if (existsSync(executable)) return executable;
 
@@ -38,10 +30,6 @@ export function installNode(version) {
       stdio: ['ignore', 'ignore', 'inherit'],
     });
     renameSync(join(download, 'node_modules', name, 'bin/node'), executable);
-  } catch (cause) {
-    throw new Error(`could not install Node ${version}; install it, and run this command on it`, {
-      cause,
-    });
   } finally {
     rmSync(download, { recursive: true, force: true });
   }

@@ -1,6 +1,6 @@
 /** Where the tools are. */
 
-import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { root } from '../run.mjs';
@@ -9,19 +9,11 @@ import { root } from '../run.mjs';
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'framelane');
 export const condaPrefix = join(cache, 'conda');
 
-/** @param {string} version */
-export const nodeDirectory = (version) => join(cache, 'node', `v${version}`);
-
 const searchPath = () => (process.env.PATH ?? '').split(delimiter);
 
 /** Puts the project's tools on PATH, for this process and its children. */
 export function extendPath() {
-  const tools = [
-    runningNode(),
-    join(root, 'node_modules', '.bin'),
-    join(cache, 'bin'),
-    join(condaPrefix, 'bin'),
-  ];
+  const tools = [join(root, 'node_modules', '.bin'), join(cache, 'bin'), join(condaPrefix, 'bin')];
   process.env.PATH = [...new Set([...tools, ...searchPath()])].join(delimiter);
 }
 
@@ -33,16 +25,4 @@ export function findCommand(...commands) {
   return commands
     .flatMap((command) => searchPath().map((directory) => join(directory, command)))
     .find((path) => existsSync(path));
-}
-
-/**
- * A folder that holds only the running Node, so that it wins over any Node among the tools.
- * Node's own folder, often /usr/bin, would also let the system's Rust win over the cache's.
- */
-function runningNode() {
-  const directory = nodeDirectory(process.versions.node);
-  const link = join(directory, 'node');
-  mkdirSync(directory, { recursive: true });
-  if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(process.execPath, link);
-  return directory;
 }

@@ -7,9 +7,6 @@ import { cache, condaPrefix, findCommand } from './path.mjs';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
-/** conda-forge has the wasm standard library for only some releases, and the two must match. */
-const CONDA_RUST_VERSION = '1.96.0';
-
 /** Each tool's conda-forge package. On crates.io it has the command's own name. */
 const CONDA_PACKAGES = {
   'wasm-pack': 'wasm-pack',
@@ -17,25 +14,14 @@ const CONDA_PACKAGES = {
   geckodriver: 'geckodriver',
 };
 
-/** Rust with the wasm target, Clippy and rustfmt. */
+/** The wasm target, Clippy and rustfmt. Cargo itself refuses a Rust that is too old. */
 export function installRust() {
   if (hasRust()) return;
-  if (findCommand('rustup')) {
-    try {
-      run('rustup', ['target', 'add', WASM_TARGET]);
-      run('rustup', ['component', 'add', 'clippy', 'rustfmt']);
-    } catch (error) {
-      console.error(`${String(error)}; trying conda-forge instead`);
-    }
-    if (hasRust()) return;
+  if (!findCommand('rustup')) {
+    throw new Error('Rust with the wasm target is missing. Install rustup: https://rustup.rs');
   }
-  if (!findCommand('micromamba')) {
-    throw new Error(
-      'Rust with the wasm target is missing. Install rustup (https://rustup.rs), then run:\n' +
-        `  rustup target add ${WASM_TARGET} && rustup component add clippy rustfmt`,
-    );
-  }
-  condaInstall([`rust=${CONDA_RUST_VERSION}`, `rust-std-${WASM_TARGET}=${CONDA_RUST_VERSION}`]);
+  run('rustup', ['target', 'add', WASM_TARGET]);
+  run('rustup', ['component', 'add', 'clippy', 'rustfmt']);
 }
 
 /**

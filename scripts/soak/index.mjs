@@ -8,7 +8,7 @@ const args = process.argv.slice(2);
 setUp({ browsers: true });
 if (!args.includes('--no-build')) run(process.execPath, ['scripts/build.mjs']);
 try {
-  run(process.execPath, ['--import', 'tsx', 'scripts/soak/main.ts', ...args]);
+  run(process.execPath, ['scripts/soak/main.ts', ...args]);
 } catch {
   // It has said what went wrong.
   process.exitCode = 1;

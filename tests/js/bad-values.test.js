@@ -102,8 +102,6 @@ describe('a pool', () => {
     ...table,
     ...SLOT_OPTIONS,
     partitionConcurrency: COUNTS,
-    // Node 20 has no Web Locks, so there even a good name is refused.
-    ...(globalThis.navigator?.locks ? {} : { shared: [] }),
   });
   describe('setter', () =>
     tryAll((name, value) => twice(Object.assign(new Pool(), { [name]: value })), table));

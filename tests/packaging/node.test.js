@@ -12,7 +12,7 @@ const lastLine = (text) => text.split('\n').at(-1);
 
 test('the oldest Node that is tested is the oldest that the package allows', () => {
   const { engines } = JSON.parse(checkout.read('package.json'));
-  expect(`${engines.node}.0`).toBe(`>=${OLDEST_NODE}`);
+  expect(`${engines.node}.0.0`).toBe(`>=${OLDEST_NODE}`);
 });
 
 describe.each([OLDEST_NODE, process.versions.node])('on Node %s', (version) => {

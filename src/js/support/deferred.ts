@@ -1,4 +1,4 @@
-/** A promise, and what settles it. Node 20 has no `Promise.withResolvers`. */
+/** A promise, and what settles it. Safari before 17.4 has no `Promise.withResolvers`. */
 export class Deferred<T = unknown> {
   _resolve!: (value: unknown) => void;
   _reject!: (reason: unknown) => void;
