@@ -18,10 +18,10 @@ import type { Task } from './task/task.js';
  */
 export interface LocalQueue extends Queue {
   /** Enrols a function, and returns the promise of its task. */
-  run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions<T>): Promise<T>;
+  run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions<NoInfer<T>>): Promise<T>;
 
   /** `run`, but it returns the task, to be re-ranked or cancelled. */
-  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions<T>): Task<T>;
+  spawn<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions<NoInfer<T>>): Task<T>;
 
   /**
    * Runs `action` for each item, pulling from `source` only as room appears. It starts when the
@@ -30,6 +30,6 @@ export interface LocalQueue extends Queue {
   map<I, R>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
-    options?: MapOptions<I, R>,
+    options?: MapOptions<I, NoInfer<R>>,
   ): Results<I, R>;
 }

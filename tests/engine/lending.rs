@@ -88,6 +88,39 @@ fn a_stalled_partition_holds_up_no_other_loan() {
 }
 
 #[test]
+fn a_partition_is_lent_by_a_stranger_only_when_nothing_else_can_go_on() {
+    let mut queue = pool();
+    queue.gate::<Partitions>().limit = 1;
+    let [a, b] = [0, 1].map(|group| queue.add(in_group(group)));
+    let worker = queue.add(Constraints::NONE);
+    queue.drain(0.0);
+    let [in_b, in_a] =
+        [(a, 1), (b, 0)].map(|(id, group)| child_of(&mut queue, id, in_group(group)));
+    assert_eq!(queue.drain(0.0), []);
+    queue.finish(worker);
+    assert!(queue.demand().turn);
+    assert_eq!(queue.drain(0.0), [start(in_a)]);
+    queue.finish(in_a);
+    queue.finish(b);
+    assert_eq!(queue.drain(0.0), [start(in_b)]);
+}
+
+#[test]
+fn every_parent_that_waited_for_a_partition_lends_once_that_has_room() {
+    let (mut queue, [a, b]) = full();
+    queue.gate::<Partitions>().limit = 2;
+    queue.set_concurrency(9);
+    let busy = [(); 2].map(|()| queue.add(in_group(0)));
+    let [first, second] = [a, b].map(|parent| child_of(&mut queue, parent, in_group(0)));
+    queue.drain(0.0);
+    queue.set_concurrency(2);
+    queue.finish(busy[0]);
+    queue.unlink(a, first);
+    queue.link(a, busy[1]);
+    assert_eq!(queue.drain(0.0), [start(second)]);
+}
+
+#[test]
 fn a_rate_is_not_lent() {
     let (mut queue, [parent]) = full();
     queue.gate::<Rates>().rates.push(Rate { limit: 1.0, per: 100.0, weighted: false });

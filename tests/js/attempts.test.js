@@ -50,6 +50,12 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
       expect(log).toEqual(['item 2', 'job 2']);
     });
 
+    test('does not change the weight', async () => {
+      expect(
+        await overlap((task, attempt) => (attempt === 1 && (task.weight = 9), task.weight)),
+      ).toBe(1);
+    });
+
     test('keeps its own number and signal', async () => {
       await overlap((task) => log.push([task.attempt, task.signal.aborted]));
       expect(log).toEqual([
@@ -70,11 +76,22 @@ describe.each([TaskManager, Pool])('in a $name', (Queue) => {
       expect(log).toEqual([]);
     });
 
+    test('cancels what a stage that has finished left behind', async () => {
+      const stages = new Pool();
+      const action = async (parent) => {
+        const stage = (own) => void stages.spawn(work(parent.attempt), { parent: own, delay: 100 });
+        await stages.run(stage, { parent });
+        if (parent.attempt < 3) throw boom;
+      };
+      await finish(new Queue().run(action, { retry: promptly }));
+      expect(log).toEqual([3]);
+    });
+
     test('adds none afterwards, even once a later attempt has succeeded', async () => {
       const stages = new Pool();
       const action = (parent) => {
         const { attempt } = parent;
-        sleep(200).then(() => stages.spawn(work(attempt), { parent }));
+        sleep(500).then(() => stages.spawn(work(attempt), { parent }));
         if (attempt < 3) throw boom;
       };
       await finish(new Queue().run(action, { retry: promptly }));

@@ -1,12 +1,14 @@
 /** Whatever a task calls sees the `AsyncLocalStorage` of the call that added it. */
 
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { Pool, TaskGroup, TaskManager } from 'framelane';
 import { scheduler } from 'framelane/post-task';
 import { describe, expect, test } from 'vitest';
 import { collect } from './sources.js';
 import { boom, range } from './values.js';
-import { advance, finish, log, sleep } from './virtual-time.js';
+import { advance, finish, log, never, sleep, spend } from './virtual-time.js';
 
 const store = new AsyncLocalStorage();
 const user = () => store.getStore();
@@ -95,6 +97,40 @@ describe.each([
     await finish(store.run('stranger', () => queue.terminateAll()));
     expect(log).toEqual(['owner', 'owner', 'owner']);
   });
+});
+
+test("'task:stuck' and 'task:overrun' do", async () => {
+  const note = () => log.push(user());
+  const [pool, manager] = [
+    new Pool().on('task:stuck', note),
+    new TaskManager().on('task:overrun', note),
+  ];
+  const tasks = ['a', 'b'].map((name) =>
+    store.run(name, () => (manager.spawn(() => spend(10)), pool.spawn(never))),
+  );
+  await advance(100);
+  await finish(tasks.forEach((task) => task.abort()));
+  expect(log).toEqual(['a', 'b', 'a', 'b']);
+});
+
+test('a task that has settled holds no store', async () => {
+  setFlagsFromString('--expose-gc');
+  const pool = new Pool();
+  // The queue's own timer is made outside any store.
+  pool.spawn(() => sleep(1));
+  const ways = [
+    () => pool.spawn(() => {}),
+    () => pool.spawn(() => sleep(1)),
+    () => pool.cancel(pool.spawn(never)),
+  ];
+  const stores = [];
+  const tasks = ways.map((add) =>
+    store.run((stores[stores.length] = new WeakRef({})).deref(), add),
+  );
+  await finish();
+  await new Promise(setImmediate);
+  runInNewContext('gc')();
+  expect([stores.filter((held) => held.deref()), tasks.length]).toEqual([[], 3]);
 });
 
 test("a group's job does", async () => {

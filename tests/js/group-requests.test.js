@@ -128,6 +128,28 @@ describe('the job is cancelled', () => {
     expect([jobs.a.priority, jobs.b.status, await finish(idle)]).toEqual(['idle', 'abort', 'a']);
   });
 
+  test('by `terminate`, with what it has requested, only if nothing else wants those', async () => {
+    const run = (name, parent) =>
+      name.startsWith('base')
+        ? sleepUnlessAborted(100, parent.signal, name)
+        : group.request(`base ${name[0]}`, { parent });
+    const [group, jobs] = groupOf({ run });
+    group.update(['a1']);
+    for (const name of ['a1', 'a2', 'b1']) group.request(name, { priority: 'critical' });
+    await advance(10);
+    group.terminate('critical');
+    expect(jobs['base a'].priority).toBe('normal');
+    await finish();
+    const names = ['a1', 'base a', 'a2', 'b1', 'base b'];
+    expect(names.map((name) => jobs[name].status)).toEqual([
+      'done',
+      'done',
+      'abort',
+      'abort',
+      'abort',
+    ]);
+  });
+
   test('by `dispose`, whoever wants it', async () => {
     const [group, jobs] = groupOf();
     group.update(['a']);
@@ -163,6 +185,15 @@ describe('the job follows', () => {
     expect(place(jobs.a)).toBe('normal 2');
     callers[2].leave();
     expect(place(jobs.a)).toBe('idle -9');
+  });
+
+  test('a priority that was assigned to it, through later updates', () => {
+    const [group] = groupOf();
+    const job = group.add('a');
+    group.request('a');
+    job.priority = 'critical';
+    group.update(['a']);
+    expect(job.priority).toBe('critical');
   });
 
   test("a caller's parent, and so do its stages", async () => {

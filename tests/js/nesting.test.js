@@ -69,6 +69,31 @@ test('parents in two partitions may each wait for a child in the other', async (
   expect(await finish(Promise.all([cross('a', 'b'), cross('b', 'a')]))).toEqual(['b', 'a']);
 });
 
+test("a partition is not lent to a stranger's child while its holder may go on", async () => {
+  const pool = new Pool({ partitionConcurrency: 1 });
+  const holder = async (parent) => {
+    await pool.run(() => sleep(10), { parent, partition: 'b' });
+    await job('holder', 10)();
+  };
+  pool.run(holder, { partition: 'a' });
+  pool.run((parent) => pool.run(job('child', 50), { parent, partition: 'a' }), { partition: 'c' });
+  await finish();
+  expect(log).toEqual(['holder at 10', 'child at 20']);
+});
+
+test('a parent lends to the children of a stage that has finished', async () => {
+  const [pool, frames] = [new Pool({ concurrency: 1 }), new TaskManager()];
+  const stage = (parent) => [
+    pool.run(job('early'), { parent, delay: 50 }),
+    pool.map(['late'], String, { parent }),
+  ];
+  const action = async (parent) => {
+    const [early, late] = await frames.run(stage, { parent });
+    return [await early, ...(await late.toArray())];
+  };
+  expect(await finish(pool.run(action))).toEqual(['early', 'late']);
+});
+
 test('a slot is lent only to children, and only when no other will come free', async () => {
   const pool = new Pool({ concurrency: 2 });
   pool.run((parent) => pool.run(job('child', 10), { parent }));
@@ -154,16 +179,37 @@ describe('in a group', () => {
     expect(await finish(result)).toBe('tile');
   });
 
+  test('a loan lasts while any of several ways to a job does', async () => {
+    const pool = new Pool({ concurrency: 1 });
+    const run = (name, parent) =>
+      name === 'base'
+        ? pool.run(job(name), { parent, delay: 20 })
+        : group.request('base', { parent });
+    const group = new TaskGroup({ key: String, run });
+    const result = pool.run((parent) => {
+      const controller = new AbortController();
+      for (const name of ['roads', 'labels'])
+        group.request(name, { parent, signal: controller.signal });
+      sleep(10).then(() => controller.abort());
+      return group.request('labels', { parent });
+    });
+    expect(await finish(result)).toBe('base');
+  });
+
   test('a job that would wait for itself is refused', async () => {
     const run = (name, parent) => group.request(name === 'a' ? 'b' : 'a', { parent });
     const group = new TaskGroup({ key: String, run });
     await expect(finish(group.request('a'))).rejects.toThrow('descendants');
   });
 
-  test('a chain of 20,000 requests follows its first caller, and is cancelled with it', async () => {
+  test('a chain of 20,000 requests with stages follows its first caller, and is cancelled with it', async () => {
     let last;
+    const pool = new Pool({ concurrency: Infinity });
+    pool.run((parent) => pool.run(() => sleep(100), { parent }));
     const run = (n, parent) =>
-      n ? group.request(n - 1, { parent }) : sleepUnlessAborted(1000, (last = parent).signal);
+      n
+        ? pool.run(() => {}, { parent }).then(() => group.request(n - 1, { parent }))
+        : sleepUnlessAborted(1000, (last = parent).signal);
     const group = new TaskGroup({ key: (n) => n, concurrency: 1, run });
     const first = group.add(20_000);
     await advance(10);

@@ -101,6 +101,17 @@ describe.each(Object.entries({ TaskManager, Pool }))('a child in a %s', (_, Queu
     expect(await finish(task.promise)).toBe('late');
   });
 
+  test('then follows its grandparent, except in what its parent did not', async () => {
+    const grandparent = waitingParent();
+    const parent = new Pool().spawn(() => {}, { parent: grandparent, rank: 3 });
+    const early = child({ parent, delay: 100 });
+    await advance(50);
+    const tasks = [early, child({ parent })];
+    Object.assign(grandparent, { priority: 'idle', rank: 8 }).abort();
+    for (const task of tasks) expect([...place(task), task.status]).toEqual(['idle', 3, 'abort']);
+    expect(child({ parent }).status).toBe('abort');
+  });
+
   test('changes neither its parent nor its sibling', () => {
     const parent = waitingParent();
     const [task, sibling] = [child({ parent }), child({ parent })];

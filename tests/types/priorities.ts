@@ -7,7 +7,7 @@ import {
   WorkerPool,
   WorkerTask,
 } from 'framelane';
-import type { BaseQueue, LocalQueue, PoolOptions, Queue, TaskOptions } from 'framelane';
+import type { BaseQueue, LocalQueue, Outcome, PoolOptions, Queue, TaskOptions } from 'framelane';
 import { expectTypeOf } from 'vitest';
 
 declare const text: string;
@@ -79,3 +79,22 @@ export function forAnyQueue<K extends Task>(queue: Queue, task: K, priority: Tas
   return task.rank ? queue.enroll(task) : manager.enroll(task, { priority });
 }
 export const annotated: Pool = new Pool({ priorities: ['near', 'far'] });
+
+export function withPriority<P extends 'idle' | 'normal'>(priority: P) {
+  manager.terminate(priority);
+  return manager.run(work, { priority });
+}
+
+export class Logged extends Pool {
+  constructor(options: PoolOptions) {
+    super(options);
+  }
+
+  override run<T>(action: (task: Task) => Outcome<T>, options?: TaskOptions): Promise<T> {
+    return super.run(action, options);
+  }
+
+  override enroll<K extends Task>(task: K, options?: TaskOptions): K {
+    return super.enroll(task, options);
+  }
+}

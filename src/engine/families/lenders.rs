@@ -8,6 +8,8 @@ use crate::engine::{GroupId, TaskId};
 struct Lender {
     /// The partition of its child.
     group: Option<GroupId>,
+    /// That is its own too.
+    is_member: bool,
     is_parked: bool,
 }
 
@@ -16,12 +18,20 @@ struct Lender {
 #[derive(Default)]
 pub struct Lenders {
     line: Heap,
-    parked: Table<Heap>,
+    /// A partition lends to its members sooner than to others, so they are parked apart.
+    parked: Table<[Heap; 2]>,
+    /// Every partition that has had one parked is below this.
+    groups: GroupId,
     positions: Positions,
     lenders: Table<Lender>,
+    len: u32,
 }
 
 impl Lenders {
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     pub fn has_line(&self) -> bool {
         !self.line.is_empty()
     }
@@ -31,17 +41,21 @@ impl Lenders {
     }
 
     /// `entry` has the parent's id, and the child's place in line.
-    pub fn insert(&mut self, entry: Entry, group: Option<GroupId>) {
-        *self.lenders.get_or_fill(entry.id, &Lender::default()) =
-            Lender { group, is_parked: false };
+    pub fn insert(&mut self, entry: Entry, group: Option<GroupId>, is_member: bool) {
+        let lender = Lender { group, is_member, is_parked: false };
+        *self.lenders.get_or_fill(entry.id, &Lender::default()) = lender;
         self.line.push(&mut self.positions, entry);
+        self.len += 1;
     }
 
     pub fn remove(&mut self, parent: TaskId) {
         let Some(position) = self.positions.get(parent) else { return };
-        let Lender { group, is_parked } = self.lenders[parent];
+        let Lender { group, is_member, is_parked } = self.lenders[parent];
+        self.len -= 1;
         match group {
-            Some(group) if is_parked => self.parked[group].remove(&mut self.positions, position),
+            Some(group) if is_parked => {
+                self.parked[group][usize::from(is_member)].remove(&mut self.positions, position);
+            }
             _ => {
                 self.line.remove(&mut self.positions, position);
                 group.inspect(|&group| self.unpark(group));
@@ -51,15 +65,27 @@ impl Lenders {
 
     pub fn park_first(&mut self, group: GroupId) {
         let Some(entry) = self.line.pop(&mut self.positions) else { return };
-        self.lenders[entry.id].is_parked = true;
-        self.parked.get_or_fill(group, &Heap::default()).push(&mut self.positions, entry);
+        let lender = &mut self.lenders[entry.id];
+        lender.is_parked = true;
+        self.groups = self.groups.max(group + 1);
+        let parked = self.parked.get_or_fill(group, &Default::default());
+        parked[usize::from(lender.is_member)].push(&mut self.positions, entry);
     }
 
     /// Follows every change that could let a child of that partition start.
     pub fn unpark(&mut self, group: GroupId) {
-        let parked = self.parked.get_mut(group);
-        if let Some(entry) = parked.and_then(|parked| parked.pop(&mut self.positions)) {
-            self.insert(entry, Some(group));
+        for parked in self.parked.get_mut(group).into_iter().flatten() {
+            if let Some(entry) = parked.pop(&mut self.positions) {
+                self.lenders[entry.id].is_parked = false;
+                self.line.push(&mut self.positions, entry);
+            }
         }
+    }
+
+    pub fn unpark_any(&mut self) {
+        (0..self.groups).any(|group| {
+            self.unpark(group);
+            self.has_line()
+        });
     }
 }

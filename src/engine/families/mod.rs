@@ -76,10 +76,10 @@ impl Families {
         }
     }
 
-    /// The child that is first to be offered a loan.
-    pub fn first_borrower(&mut self) -> Option<TaskId> {
+    /// The parent that is first to offer a loan, and the child that it is for.
+    pub fn first_loan(&mut self) -> Option<(TaskId, TaskId)> {
         let parent = self.lenders.first()?;
-        self.first_child(parent)
+        Some((parent, self.first_child(parent)?))
     }
 
     fn first_child(&mut self, parent: TaskId) -> Option<TaskId> {
@@ -131,7 +131,8 @@ impl Families {
             && let Some(child) = self.first_child(id)
         {
             let entry = Entry { id, ..backlog.entry(child) };
-            self.lenders.insert(entry, backlog.constraints(child).group);
+            let group = backlog.constraints(child).group;
+            self.lenders.insert(entry, group, group == constraints.group);
         }
     }
 }

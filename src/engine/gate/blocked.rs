@@ -33,6 +33,15 @@ impl Blocked {
     }
 }
 
+/// What a child is offered.
+pub struct Loan<'a> {
+    pub(in crate::engine) blocked: &'a Blocked,
+    /// The partition of the parent that offers it.
+    pub(in crate::engine) group: Option<GroupId>,
+    /// Every task under way is blocked, so without a loan none would ever end.
+    pub(in crate::engine) is_jammed: bool,
+}
+
 /// The rule for every limit on a count: the blocked tasks alone fill it, and the others do not.
 pub(super) fn may_lend(blocked: u32, under_way: u32, limit: u32) -> bool {
     blocked >= limit && under_way - blocked < limit

@@ -3,7 +3,7 @@
 use core::mem;
 
 use super::blocked::may_lend;
-use super::{Blocked, Gate, Reason, Task, Wait};
+use super::{Gate, Loan, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// A shared slot must be leased before it is used. Each lease serves one task and is then handed
@@ -61,7 +61,7 @@ impl Gate for Leases {
     }
 
     /// The other tabs may be blocked too, so only the leases that this one has can be counted on.
-    fn lends(&self, _: Task, blocked: &Blocked) -> bool {
-        may_lend(blocked.tasks, self.tasks, self.in_use)
+    fn lends(&self, _: Task, loan: &Loan) -> bool {
+        may_lend(loan.blocked.tasks, self.tasks, self.in_use)
     }
 }

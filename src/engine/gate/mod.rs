@@ -14,7 +14,7 @@ mod slots;
 
 use core::any::Any;
 
-pub use blocked::Blocked;
+pub use blocked::{Blocked, Loan};
 pub(super) use set::Gates;
 
 use super::backlog::Backlog;
@@ -92,8 +92,8 @@ pub trait Gate: Any {
     /// makes room for.
     fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId>;
 
-    /// Whether a child that it refuses may start all the same, on what the `blocked` tasks hold.
-    fn lends(&self, _task: Task, _blocked: &Blocked) -> bool {
+    /// Whether a child that it refuses may start all the same, on what blocked tasks hold.
+    fn lends(&self, _task: Task, _loan: &Loan) -> bool {
         false
     }
 

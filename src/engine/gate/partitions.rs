@@ -1,7 +1,7 @@
 //! A limit on how many tasks of one partition are under way.
 
 use super::blocked::may_lend;
-use super::{Blocked, Gate, Reason, Task, Wait};
+use super::{Gate, Loan, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::{GroupId, Millis};
 
@@ -37,10 +37,12 @@ impl Gate for Partitions {
         Some(group)
     }
 
-    fn lends(&self, task: Task, blocked: &Blocked) -> bool {
+    /// A holder that is not the child's parent may go on at any time, unless nothing else can.
+    fn lends(&self, task: Task, loan: &Loan) -> bool {
         let Some(group) = task.constraints().group else { return false };
         let running = self.running.get(group).copied().unwrap_or(0);
-        may_lend(blocked.in_group(group), running, self.limit)
+        (loan.group == Some(group) || loan.is_jammed)
+            && may_lend(loan.blocked.in_group(group), running, self.limit)
     }
 
     fn release_memory(&mut self) {

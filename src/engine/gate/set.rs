@@ -6,7 +6,7 @@ use core::any::Any;
 use core::iter;
 
 use super::slots::Slots;
-use super::{Blocked, Gate, Refusal, Task, Wait};
+use super::{Gate, Loan, Refusal, Task, Wait};
 use crate::engine::{GroupId, Millis};
 
 /// Every queue has slots. The other gates cost nothing until they are installed.
@@ -42,11 +42,11 @@ impl Gates {
     }
 
     /// The first refusal of a gate that would not lend either.
-    pub fn ask_for_loan(&self, task: Task, blocked: &Blocked, now: Millis) -> Result<(), Refusal> {
+    pub fn ask_for_loan(&self, task: Task, loan: &Loan, now: Millis) -> Result<(), Refusal> {
         let slots: &dyn Gate = &self.slots;
         iter::once(slots)
             .chain(self.installed.iter().map(AsRef::as_ref))
-            .filter(|gate| !gate.lends(task, blocked))
+            .filter(|gate| !gate.lends(task, loan))
             .try_for_each(|gate| ask(gate, task, now))
     }
 

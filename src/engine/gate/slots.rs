@@ -1,7 +1,7 @@
 //! A limit on how many tasks are under way.
 
 use super::blocked::may_lend;
-use super::{Blocked, Gate, Reason, Task, Wait};
+use super::{Blocked, Gate, Loan, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// Counts started work, abandoned work included.
@@ -21,6 +21,10 @@ impl Slots {
     #[inline(always)]
     pub fn has_room(&self) -> bool {
         self.busy < self.limit
+    }
+
+    pub fn are_all(&self, blocked: &Blocked) -> bool {
+        self.busy == blocked.tasks
     }
 }
 
@@ -45,7 +49,7 @@ impl Gate for Slots {
         None
     }
 
-    fn lends(&self, _: Task, blocked: &Blocked) -> bool {
-        may_lend(blocked.tasks, self.busy, self.limit)
+    fn lends(&self, _: Task, loan: &Loan) -> bool {
+        may_lend(loan.blocked.tasks, self.busy, self.limit)
     }
 }

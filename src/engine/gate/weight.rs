@@ -1,6 +1,6 @@
 //! A limit on the weight of the tasks that are under way.
 
-use super::{Blocked, Gate, ROUNDING, Reason, Task, Wait};
+use super::{Gate, Loan, ROUNDING, Reason, Task, Wait};
 use crate::engine::{GroupId, Millis, NEVER};
 
 /// A task that is heavier than the limit runs alone.
@@ -43,9 +43,10 @@ impl Gate for Weight {
         None
     }
 
-    fn lends(&self, task: Task, blocked: &Blocked) -> bool {
-        blocked.tasks == self.tasks
-            || (!self.fits(task, blocked.weight) && self.fits(task, self.total - blocked.weight))
+    fn lends(&self, task: Task, loan: &Loan) -> bool {
+        loan.blocked.tasks == self.tasks
+            || (!self.fits(task, loan.blocked.weight)
+                && self.fits(task, self.total - loan.blocked.weight))
     }
 
     fn reweigh(&mut self, task: Task, old: f64) {

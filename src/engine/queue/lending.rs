@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 
 use super::Queue;
 use crate::engine::backlog::State;
-use crate::engine::gate::{Reason, Task, Wait};
+use crate::engine::families::Families;
+use crate::engine::gate::{Loan, Reason, Task, Wait};
 use crate::engine::pace::Pace;
 use crate::engine::{Millis, Step, StepKind, TaskId};
 
@@ -40,7 +41,10 @@ impl Queue {
 
     #[inline(always)]
     pub(super) fn has_lender(&self) -> bool {
-        self.families.as_ref().is_some_and(|families| families.lenders.has_line()) && !self.paused
+        self.families.as_ref().is_some_and(|families| {
+            let Families { lenders, blocked, .. } = &**families;
+            lenders.has_line() || (!lenders.is_empty() && self.gates.slots.are_all(blocked))
+        }) && !self.paused
     }
 
     /// For when nothing in line can start.
@@ -52,10 +56,16 @@ impl Queue {
         let (families, Pace::Free(free)) = (self.families.as_mut()?, &mut self.pace) else {
             return None;
         };
+        let is_jammed = self.gates.slots.are_all(&families.blocked);
+        if is_jammed && !families.lenders.has_line() {
+            families.lenders.unpark_any();
+        }
         loop {
-            let id = families.first_borrower()?;
+            let (parent, id) = families.first_loan()?;
+            let group = self.backlog.constraints(parent).group;
+            let loan = Loan { blocked: &families.blocked, group, is_jammed };
             let task = Task { id, backlog: &self.backlog };
-            let Err(refusal) = self.gates.ask_for_loan(task, &families.blocked, now) else {
+            let Err(refusal) = self.gates.ask_for_loan(task, &loan, now) else {
                 return free.grant_start(now).then(|| self.start_out_of_line(id, now));
             };
             match refusal.wait {

@@ -1,3 +1,4 @@
+import type { Context } from '../support/context.js';
 import { Task } from '../task/task.js';
 
 /**
@@ -9,6 +10,8 @@ import { Task } from '../task/task.js';
 export interface Attempt {
   _task: Task;
   _id: number;
+  /** Its task's, which lets go of it on settling. */
+  _context?: Context;
   /** The task has been cancelled or has timed out, and no longer wants the result. */
   _abandoned: boolean;
   /** Asks abandoned work to stop, if it has a way besides the task's signal. */

@@ -1,7 +1,7 @@
 import type { Handle } from '../engine/create.js';
 import { FINISHED, KEPT_CAPACITY, NONE } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
-import { within } from '../support/context.js';
+import { captureContext, within } from '../support/context.js';
 import { guard } from '../support/report.js';
 import { cancelAll } from '../task/cancel.js';
 import type { TaskRecord } from '../task/record.js';
@@ -25,6 +25,7 @@ export class Attempts {
   /** Puts an attempt in its task's place. The task may have cancelled itself by now. */
   _adopt(attempt: Attempt): void {
     attempt._abandoned = attempt._task._isSettled();
+    if (captureContext) attempt._context = attempt._task._context ?? captureContext();
     if (this._entries[attempt._id] === attempt._task) this._entries[attempt._id] = attempt;
   }
 
@@ -142,7 +143,7 @@ export class Attempts {
   ): void {
     if (this._entries[id] === entry) this._release(id);
     const discard = task._lazy?._options?.discard;
-    if (discard && !failed) within(task._context, () => guard(discard, value));
+    if (discard && !failed) within(entry._context, () => guard(discard, value));
   }
 
   /** An attempt is over, and its id seen to. `next` is that of the next attempt, or `NONE`. */

@@ -1,17 +1,18 @@
 import { createEngine, type Handle } from '../engine/create.js';
 import { EnrollError, NEEDS_ATTENTION } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
-import { captureContext } from '../support/context.js';
+import { captureContext, within } from '../support/context.js';
 import { Listeners } from '../support/listeners.js';
 import { report } from '../support/report.js';
 import { Cancellation } from '../task/cancel.js';
 import { cancelIfStale, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
-import { checkParent, nest } from '../task/nesting.js';
-import type { CheckedOptions, Nesting, Sender, TaskQueue, TaskRecord } from '../task/record.js';
+import { checkParent } from '../task/parents.js';
+import type { CheckedOptions, Sender, TaskQueue, TaskRecord } from '../task/record.js';
 import { abortQuietly, hasCallbacks } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
+import type { Attempt } from './attempt.js';
 import { Attempts } from './attempts.js';
 import type { Delegate, Dependent } from './dependents.js';
 import { draft, enrollError } from './draft.js';
@@ -23,6 +24,7 @@ import {
   type QueueStatus,
 } from './events.js';
 import type { Executor } from './executor.js';
+import type { Lending } from './lending.js';
 import type { Partitions } from './partitions.js';
 import type { Priorities } from './priorities.js';
 import { WorkLoop } from './work-loop.js';
@@ -47,8 +49,10 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   readonly _executor: E;
   readonly _dependents = new Set<Dependent>();
   _delegate: Delegate | undefined = undefined;
-  _nesting: Nesting | undefined = undefined;
+  _lending: Lending | undefined = undefined;
   _partitions: Partitions | undefined = undefined;
+  /** Which tasks to cancel with one priority, where those are not just the ones in its lane. */
+  _select: ((priority: TaskPriority) => Iterable<TaskRecord>) | undefined = undefined;
   _listeners: Listeners | undefined = undefined;
   /** Whether anything has been enrolled since the queue was last idle. */
   _busy = false;
@@ -92,20 +96,20 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
    */
   _insert(task: Task, options?: CheckedOptions): boolean {
     this._checkOpen();
-    const answer =
-      options || (task._lazy && hasTraits(task))
-        ? this._enrollWith(task, options ?? {})
-        : engine.enroll(this._handle, this._priorities._laneOf(task._priority));
+    if (task._lazy && hasTraits(task)) options ??= {};
+    const answer = options
+      ? this._enrollWith(task, options)
+      : engine.enroll(this._handle, this._priorities._laneOf(task._priority));
     if (answer < 0) throw enrollError(-answer, options?.weight ?? task.weight);
     this._attempts._entries[(task._id = answer >> 1)] = task;
     task._queue = this;
+    if (options) link(task, options);
     if (captureContext) task._context = captureContext();
     this._busy = true;
     return !!(answer & NEEDS_ATTENTION);
   }
 
   _notifyEnrolled(task: Task, options?: CheckedOptions): void {
-    if (task._lazy) nest(task);
     this._listeners?._emit('task:enroll', task);
     if (options) cancelIfStale(task, options);
     this._reconcile();
@@ -145,13 +149,15 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     return !!this._listeners && emitSettled(this._listeners, task, this._processEvent);
   }
 
-  /** The task's work has outlasted its grace. */
-  _onStuck(task: Task, sender?: Sender): void {
-    const isHeard = this._listeners?._emit('task:stuck', task);
-    // With a grace of 0, the application has said that it expects no work to stop.
-    if (sender?._onStuck(task) || isHeard || !this._grace) return;
-    const cause = 'after it was cancelled or timed out (grace); have it obey its signal';
-    report(new Error(`${labelOf(task)} had not stopped ${this._grace} ms ${cause}`));
+  /** The attempt has outlasted its grace. */
+  _onStuck({ _task: task, _context: context }: Attempt, sender?: Sender): void {
+    within(context, () => {
+      const isHeard = this._listeners?._emit('task:stuck', task);
+      // With a grace of 0, the application has said that it expects no work to stop.
+      if (sender?._onStuck(task) || isHeard || !this._grace) return;
+      const cause = 'after it was cancelled or timed out (grace); have it obey its signal';
+      report(new Error(`${labelOf(task)} had not stopped ${this._grace} ms ${cause}`));
+    });
   }
 
   _reconcile(): void {
@@ -197,7 +203,8 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     const cancellation = new Cancellation(undefined);
     for (const priority of only === undefined ? this._priorities._names : [only]) {
       for (const dependent of this._dependents) dependent._withdraw(priority, cancellation);
-      this._withdrawLane(this._priorities._laneOf(priority), cancellation);
+      if (only !== undefined && this._select) cancellation._withdrawAll(this._select(only));
+      else this._withdrawLane(this._priorities._laneOf(priority), cancellation);
     }
     cancellation._announce();
     this._reconcile();
@@ -232,7 +239,6 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
       const lazy = task._lazyState();
       lazy._rank = rank;
       lazy._weight = weight;
-      link(task, options);
     }
     return answer;
   }

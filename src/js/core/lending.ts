@@ -1,12 +1,10 @@
 import type { Handle } from '../engine/create.js';
 import { set_linked } from '../engine/generated/engine.js';
-import type { Nesting, TaskRecord } from '../task/record.js';
+import type { TaskRecord } from '../task/record.js';
 import type { WorkLoop } from './work-loop.js';
 
 /** Tells an engine which of its tasks wait for which, so that it can lend their slots. */
-export class Lending implements Nesting {
-  _hasParents = false;
-
+export class Lending {
   constructor(
     private readonly _handle: Handle,
     private readonly _loop: WorkLoop,

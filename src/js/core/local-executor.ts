@@ -34,9 +34,10 @@ export class LocalExecutor implements Executor {
 
   _start(task: Task, id: number): Ending {
     const context = task._context;
-    return context
-      ? context.runInAsyncScope(() => this._call(task, id), this)
-      : this._call(task, id);
+    if (!context) return this._call(task, id);
+    const ending = context.runInAsyncScope(() => this._call(task, id), this);
+    if (task._isSettled()) task._context = undefined;
+    return ending;
   }
 
   private _call(task: Task, id: number): Ending {
@@ -65,7 +66,7 @@ export class LocalExecutor implements Executor {
 
   private _giveUpOn(attempt: Attempt): void {
     this._attempts._release(attempt._id);
-    this._core._onStuck(attempt._task);
+    this._core._onStuck(attempt);
   }
 
   private _refuse(task: Task): void {

@@ -1,3 +1,4 @@
+import type { Context } from '../support/context.js';
 import type { Task } from '../task/task.js';
 import type { Attempt } from './attempt.js';
 import type { Attempts } from './attempts.js';
@@ -28,6 +29,7 @@ class PromisedAttempt implements Attempt {
   _task = undefined as unknown as Task;
   _id = 0;
   _abandoned = false;
+  _context?: Context;
   readonly _onResult = (value: unknown): void => this._end(false, value);
   readonly _onError = (error: unknown): void => this._end(true, error);
 
@@ -41,6 +43,7 @@ class PromisedAttempt implements Attempt {
   private _end(failed: boolean, value: unknown): void {
     this._attempts._end(this, failed, value);
     this._task = undefined as unknown as Task;
+    if (this._context) this._context = undefined;
     if (this._spare.length < MAX_SPARE) this._spare.push(this);
   }
 }

@@ -4,6 +4,7 @@ import type { Ending, Executor } from '../core/executor.js';
 import { LocalExecutor } from '../core/local-executor.js';
 import { NONE, Stat, StepKind } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
+import { type Context, within } from '../support/context.js';
 import { report } from '../support/report.js';
 import { traceSpan } from '../support/trace.js';
 import type { TaskPriority } from '../task/names.js';
@@ -20,6 +21,7 @@ export class SliceExecutor implements Executor {
   private readonly _isPlain: boolean;
   /** Whose step it was, should that turn out to have overrun. */
   private _lastEntry: Task | Attempt | undefined = undefined;
+  private _lastContext: Context | undefined = undefined;
   /** When the first step of this run began, if it is being traced. */
   private _tracedSince: number | undefined = undefined;
 
@@ -35,7 +37,7 @@ export class SliceExecutor implements Executor {
     poll();
     if (this._tracedSince !== undefined) traceSpan('slice', this._tracedSince, 'primary');
     this._tracedSince = undefined;
-    if (!this._core._loop._suspended) this._lastEntry = undefined;
+    if (!this._core._loop._suspended) this._lastEntry = this._lastContext = undefined;
   }
 
   _perform(kind: StepKind, id: number): Ending {
@@ -66,13 +68,14 @@ export class SliceExecutor implements Executor {
   private _performWatched(kind: StepKind, id: number): Ending {
     const { _core: core, _options: options } = this;
     const entry = core._attempts._entries[id] as Task | Attempt;
+    const context = entry._context;
     const isAwaited =
       kind === StepKind.Start && (options.interleave || (entry as Task)._action === resumeCaller);
     const ending = options.trace ? this._trace(kind, id, entry) : this._local._perform(kind, id);
     // Queued behind the caller, so that the next poll measures what it did.
     if (isAwaited) core._loop._letMicrotasksRun();
     // Storing a young object in an old one is not free, and only listeners hear of overruns.
-    if (core._listeners) this._lastEntry = entry;
+    if (core._listeners) [this._lastEntry, this._lastContext] = [entry, context];
     return ending;
   }
 
@@ -88,7 +91,9 @@ export class SliceExecutor implements Executor {
   private _reportOverrun(): Ending {
     const duration = engine.stat(this._core._handle, Stat.LastStep);
     const entry = this._lastEntry;
-    if (entry) this._core._listeners?._emit('task:overrun', taskOf(entry), duration);
+    const emit = () =>
+      entry && this._core._listeners?._emit('task:overrun', taskOf(entry), duration);
+    within(this._lastContext, emit);
     return NONE;
   }
 }

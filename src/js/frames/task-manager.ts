@@ -70,7 +70,7 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
   /** @internal */ private readonly _options: Required<TaskManagerOptions>;
 
   /** Synchronous: there is no `init` to await. */
-  constructor(options: TaskManagerOptions<Priority> = {}) {
+  constructor(options: TaskManagerOptions<Priority> | TaskManagerOptions = {}) {
     super();
     const settings: Required<TaskManagerOptions> = {
       processLimitTime: DEFAULT_LIMIT,
@@ -151,14 +151,14 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
 
   run<T, Given extends string = string>(
     action: (task: Task) => Outcome<T>,
-    options?: TaskOptions<T, Listed<Given, Priority>>,
+    options?: TaskOptions<NoInfer<T>, Listed<Given, Priority>>,
   ): Promise<T> {
     return run(this._core, action, options);
   }
 
   spawn<T, Given extends string = string>(
     action: (task: Task) => Outcome<T>,
-    options?: TaskOptions<T, Listed<Given, Priority>>,
+    options?: TaskOptions<NoInfer<T>, Listed<Given, Priority>>,
   ): Task<T> {
     return spawn(this._core, action, options);
   }
@@ -166,7 +166,7 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
   map<I, R, Given extends string = string>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
-    options?: MapOptions<I, R, Listed<Given, Priority>>,
+    options?: MapOptions<I, NoInfer<R>, Listed<Given, Priority>>,
   ): Results<I, R> {
     return new Results(this._core, source, is.callable(action, 'action'), options);
   }

@@ -1,10 +1,9 @@
 import type { Core } from '../core/core.js';
 import * as engine from '../engine/generated/engine.js';
 import { ignore } from '../support/deferred.js';
-import type { Cancellation } from '../task/cancel.js';
-import { rankAlone } from '../task/family.js';
+import { rankAlone, setPriority } from '../task/family.js';
 import type { TaskPriority } from '../task/names.js';
-import { setNested } from '../task/nesting.js';
+import { nest } from '../task/nesting.js';
 import type { TaskQueue, TaskRecord } from '../task/record.js';
 import { announce, setOutcome } from '../task/settle.js';
 import { Task } from '../task/task.js';
@@ -32,8 +31,6 @@ export class Callers implements TaskQueue {
   private readonly _number: number;
   /** By the engine's numbers. */
   private readonly _members = new Map<number | undefined, Caller>();
-  /** The job and its stages have yet to be moved. */
-  private _isMoved = false;
 
   constructor(
     private readonly _core: Core,
@@ -51,7 +48,6 @@ export class Callers implements TaskQueue {
     caller._queue = this;
     caller._job = this._job;
     this._join(caller);
-    this._setNested(caller, true);
     return caller;
   }
 
@@ -66,14 +62,9 @@ export class Callers implements TaskQueue {
     this._reconcile();
   }
 
-  /** Takes away the callers of a priority, and gets the job out of its lane if any others are left. */
-  _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
-    cancellation._withdrawAll([...this].filter((caller) => caller._priority === priority));
-    const { _job: job } = this;
-    const leader = this._leader();
-    if (!leader || job._isSettled() || job._priority !== priority) return;
-    this._core._move(job, (job._priority = leader._priority));
-    this._isMoved = true;
+  /** The callers to terminate. One that follows a job of this group shares that job's fate instead. */
+  _select(priority: TaskPriority): Caller[] {
+    return [...this].filter((caller) => caller._priority === priority && !this._followsJob(caller));
   }
 
   /** Gives the job's outcome to every caller. Returns whether there was any to observe a failure. */
@@ -82,6 +73,7 @@ export class Callers implements TaskQueue {
     const callers = [...this].filter((caller) => caller !== this._own);
     for (const caller of [...this]) {
       this._leave(caller);
+      caller._job = undefined;
       setOutcome(caller, job._state, job._outcome());
     }
     engine.close_callers(this._core._handle, this._number);
@@ -102,10 +94,11 @@ export class Callers implements TaskQueue {
     return false;
   }
 
-  _abandon(caller: TaskRecord): void {
+  _abandon(caller: Caller): void {
     if (caller === this._own) this._own = undefined;
     this._leave(caller);
-    this._setNested(caller, false);
+    nest(caller, this._job, -1);
+    caller._job = undefined;
   }
 
   _onSettled(): boolean {
@@ -127,8 +120,7 @@ export class Callers implements TaskQueue {
     const leader = this._leader();
     if (!leader) return job.abort();
     const { priority, rank } = leader;
-    if (this._isMoved || job.priority !== priority) job.priority = priority;
-    this._isMoved = false;
+    if (job.priority !== priority) setPriority(job, priority);
     if (job.rank !== rank) job.rank = rank;
   }
 
@@ -147,8 +139,11 @@ export class Callers implements TaskQueue {
     this._members.delete(id);
   }
 
-  private _setNested(caller: TaskRecord, isNested: boolean): void {
-    const parent = caller._lazy?._options?.parent;
-    if (parent) setNested(parent, this._job, isNested);
+  private _followsJob(task: TaskRecord): boolean {
+    for (let options; (options = task._lazy?._options)?.parent && options.priority === undefined;) {
+      task = options.parent;
+      if (task._queue === this._core) return true;
+    }
+    return false;
   }
 }

@@ -1,5 +1,4 @@
 import type { Dependent } from '../core/dependents.js';
-import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
 import { Entry } from './entry.js';
@@ -105,8 +104,7 @@ export class JobTable<I, R> implements Dependent, JobOwner<I, R> {
   }
 
   /** Terminating starts the view afresh. */
-  _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
-    for (const job of this._jobs) job._callers?._withdraw(priority, cancellation);
+  _withdraw(priority: TaskPriority): void {
     if (priority !== 'normal') return;
     this._beginView();
     this._endView([]);

@@ -1,3 +1,4 @@
+import type { TaskPriority } from '../task/names.js';
 import { Task } from '../task/task.js';
 import type { Callers } from './callers.js';
 
@@ -40,6 +41,17 @@ export class Job<I, R> extends Task<R> {
   /** The item that it was made for, or the one of its key in the latest `update`. */
   get item(): I {
     return this._item;
+  }
+
+  /** While callers of `request` want it too, a change counts as the group's own wish among theirs. */
+  override get priority(): TaskPriority {
+    return this._priority;
+  }
+
+  override set priority(priority: TaskPriority) {
+    const own = this._callers?._own;
+    if (own) own.priority = priority;
+    else super.priority = priority;
   }
 
   /** @internal */

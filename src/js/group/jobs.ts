@@ -1,8 +1,9 @@
 import type { Core } from '../core/core.js';
 import { rankAlone } from '../task/family.js';
 import { cancelIfStale, isStale, link } from '../task/links.js';
-import { checkParent } from '../task/nesting.js';
+import { checkParent } from '../task/parents.js';
 import type { CheckedOptions } from '../task/record.js';
+import type { Task } from '../task/task.js';
 import { Caller, Callers } from './callers.js';
 import type { Entry } from './entry.js';
 import { FailedKeys } from './failed-keys.js';
@@ -24,6 +25,10 @@ export class Jobs<I, R> {
   ) {
     this._table = new JobTable(new FailedKeys(_core._handle, _options.failures));
     _core._dependents.add(this._table);
+    _core._select = (priority) =>
+      this._table._jobs.flatMap<Task>(
+        (job) => job._callers?._select(priority) ?? (job.priority === priority ? job : []),
+      );
   }
 
   _add(item: I): Job<I, R> {
@@ -63,8 +68,7 @@ export class Jobs<I, R> {
       job._callers = new Callers(core, job);
       if (known) job._callers._addOwn(job.priority, job.rank);
     }
-    link(caller, own);
-    job._callers._add(caller);
+    link(job._callers._add(caller), own);
     if (known) job._callers._reconcile();
     else core._notifyEnrolled(job);
     return promise;
@@ -89,6 +93,7 @@ export class Jobs<I, R> {
       const job = entry._liveJob();
       const rank = listing._ranks[index] as number;
       if (job) want(job, rank);
+      // One that has no options was not due when they were asked for, and waits for the next update.
       else if (table._isDue(entry) && (!options || options[index])) {
         this._open(key, listing._items[index] as I, rank, options?.[index]);
       }

@@ -55,7 +55,8 @@ export class TaskGroup<I, R> extends BaseQueue<LocalPriority, Job<I, R>> {
       _grace: settings.grace ?? DEFAULT_GRACE,
       _createExecutor: (core) => new LocalExecutor(core),
     }));
-    core._nesting = new Lending(core._handle, core._loop);
+    const isLimited = settings.concurrency ?? settings.partitionConcurrency ?? settings.maxWeight;
+    if (isLimited) core._lending = new Lending(core._handle, core._loop);
     set_concurrency(core._handle, concurrency);
     if (settings.partition) core._partitions = new Partitions(core._handle, partitionConcurrency);
     if (settings.maxWeight) set_max_weight(core._handle, settings.maxWeight);

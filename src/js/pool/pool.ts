@@ -39,7 +39,7 @@ export class Pool<Priority extends string = LocalPriority>
   /** @internal */ private _maxWeight = Infinity;
   /** @internal */ private _rate: Rate | Rate[] | undefined = undefined;
 
-  constructor(options: PoolOptions<Priority> = {}) {
+  constructor(options: PoolOptions<Priority> | PoolOptions = {}) {
     super();
     const settings = is.checked<PoolOptions>(options, POOL_RULES);
     this._core = new Core({
@@ -49,7 +49,7 @@ export class Pool<Priority extends string = LocalPriority>
       _createExecutor: (core) => new PoolExecutor(core, settings.shared),
     });
     const { _core: core } = this;
-    core._nesting = new Lending(core._handle, core._loop);
+    core._lending = new Lending(core._handle, core._loop);
     const limit = settings.partitionConcurrency;
     if (limit) core._partitions = new Partitions(core._handle, limit);
     this.concurrency = settings.concurrency ?? 6;
@@ -103,14 +103,14 @@ export class Pool<Priority extends string = LocalPriority>
 
   run<T, Given extends string = string>(
     action: (task: Task) => Outcome<T>,
-    options?: TaskOptions<T, Listed<Given, Priority>>,
+    options?: TaskOptions<NoInfer<T>, Listed<Given, Priority>>,
   ): Promise<T> {
     return run(this._core, action, options);
   }
 
   spawn<T, Given extends string = string>(
     action: (task: Task) => Outcome<T>,
-    options?: TaskOptions<T, Listed<Given, Priority>>,
+    options?: TaskOptions<NoInfer<T>, Listed<Given, Priority>>,
   ): Task<T> {
     return spawn(this._core, action, options);
   }
@@ -118,7 +118,7 @@ export class Pool<Priority extends string = LocalPriority>
   map<I, R, Given extends string = string>(
     source: Source<I>,
     action: (item: I, task: Task) => Outcome<R>,
-    options?: MapOptions<I, R, Listed<Given, Priority>>,
+    options?: MapOptions<I, NoInfer<R>, Listed<Given, Priority>>,
   ): Results<I, R> {
     return new Results(this._core, source, is.callable(action, 'action'), options);
   }

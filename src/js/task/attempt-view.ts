@@ -9,6 +9,8 @@ export function viewOfAttempt<K extends TaskRecord & { signal: AbortSignal }>(ta
   const own = { attempt, signal, _takenSignal: signal };
   return new Proxy(task, {
     get: (_, name): unknown => Reflect.get(Object.hasOwn(own, name) ? own : task, name),
-    set: (_, name, value) => Reflect.set(task, name, value),
+    // What it holds is no longer what the task is charged for.
+    set: (_, name, value) =>
+      (name === 'weight' && attempt !== task.attempt) || Reflect.set(task, name, value),
   });
 }

@@ -27,13 +27,7 @@ export type LocalPriority = 'critical' | 'essential' | 'normal' | 'idle';
  * What a call may pass, if it passes `Given` to a queue that has `Known`. A misspelt literal is
  * refused, and a `string` is left to be checked when it runs.
  */
-export type Listed<Given, Known> = [Given] extends [never]
-  ? Known
-  : string extends Given
-    ? Given
-    : Given extends Known
-      ? Given
-      : Known;
+export type Listed<Given, Known> = Known | (string extends Given ? Given : Extract<Given, Known>);
 
 /**
  * Where a task is in its life. The last three are final.

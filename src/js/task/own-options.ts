@@ -1,3 +1,6 @@
+/** Declared as a method, so that options for one result can stand in for those of any. */
+type Discard<T> = { discard(result: T): void }['discard'];
+
 /** The options of a task that concern no other task. */
 export interface OwnOptions<T = unknown, Priority = string> {
   /** Default: the parent's; else the task's own, which for `run` and `map` is `'normal'`. */
@@ -19,7 +22,7 @@ export interface OwnOptions<T = unknown, Priority = string> {
   /** Counts against `partitionConcurrency`: a host name, say. */
   partition?: string | undefined;
   /** Receives a result that arrives after cancellation or timeout, to free it. */
-  discard?: ((result: T) => void) | undefined;
+  discard?: Discard<T> | undefined;
   /** Worker tasks: moved, not copied. Refused together with `retry`. */
   transfer?: Transferable[] | undefined;
   /** Worker tasks: equal keys run in the same worker. */

@@ -48,7 +48,9 @@ export interface TaskQueue {
     _checkMove(priority: TaskPriority): void;
   };
   /** Only in a queue where a parent lends its slot. */
-  readonly _nesting?: Nesting;
+  readonly _lending?: {
+    _setLinked(parent: TaskRecord, child: TaskRecord, isLinked: boolean): void;
+  };
   _move(task: TaskRecord, priority: TaskPriority): void;
   _rerank(task: TaskRecord, rank: number): void;
   /** Throws if the task could then never start. */
@@ -61,12 +63,6 @@ export interface TaskQueue {
   _onSettled(task: TaskRecord): boolean;
   /** Follows every change, or every run of them. */
   _reconcile(): void;
-}
-
-export interface Nesting {
-  /** Until a task of the queue has had a child, no ancestor need be looked for. */
-  _hasParents: boolean;
-  _setLinked(parent: TaskRecord, child: TaskRecord, isLinked: boolean): void;
 }
 
 /** Stands for another queue, which has passed a task on. Each call returns whether it was heard. */
@@ -97,6 +93,8 @@ export class LazyState {
   _listeners: Listeners | undefined = undefined;
   /** Unsettled tasks that have this one as their `parent`. */
   _children: Set<TaskRecord> | undefined = undefined;
+  /** See nesting.ts. */
+  _lenders: Map<TaskRecord, number> | undefined = undefined;
   /** Work that has been given up, and has yet to be told. */
   _abandoned: { _stop(): void } | undefined = undefined;
   _sender: Sender | undefined = undefined;

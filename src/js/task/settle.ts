@@ -2,6 +2,7 @@
 
 import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
+import { leaveFamily } from './parents.js';
 import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
@@ -25,17 +26,21 @@ export function hasCallbacks(task: TaskRecord): boolean {
 export function abortQuietly(task: TaskRecord, reason: unknown): void {
   setOutcome(task, State.Aborted, reason);
   task._queue = undefined;
+  if (task._context) task._context = undefined;
   task._deferred?._rejectQuietly(reason ?? task._outcome());
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
 export function announce(task: TaskRecord): void {
-  if (task._context) task._context.runInAsyncScope(tell, undefined, task);
-  else tell(task);
+  const context = task._context;
+  if (!context) return tell(task);
+  task._context = undefined;
+  context.runInAsyncScope(tell, undefined, task);
 }
 
 function tell(task: TaskRecord): void {
   const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
+  if (lazy) leaveFamily(task, lazy);
   task._queue = undefined;
   const listeners = lazy?._listeners;
   if (lazy) letGo(task, lazy);
@@ -70,8 +75,9 @@ function letGo(task: TaskRecord, lazy: LazyState): void {
 
 /** Returns the options that still matter. */
 function unlink(task: TaskRecord, options: CheckedOptions): CheckedOptions | undefined {
-  const { signal, parent, name, discard } = options;
-  parent?._lazy?._children?.delete(task);
+  const { signal, parent, priority, rank, name, discard } = options;
   if (signal) unfollow(signal, task);
+  // It may yet be named as a parent.
+  if (parent && task._state === State.Done) return { name, discard, parent, priority, rank };
   return (name ?? discard) ? { name, discard } : undefined;
 }

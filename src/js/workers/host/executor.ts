@@ -87,7 +87,7 @@ export class WorkerExecutor implements Executor, RemoteOwner {
         'the worker was terminated, because a cancelled task in it did not stop within grace';
       const call = attempts._entries[subject] as Call;
       call._callee._retire(new Error(message));
-      this._core._onStuck(call._task, call._sender);
+      this._core._onStuck(call, call._sender);
     } else if (kind === StepKind.Spawn) {
       this._spawn(subject);
     } else if (kind === StepKind.StartTimedOut) {
