@@ -137,12 +137,18 @@ eachBrowser((page) => {
   test('a tile fails after four tries, and loads once the server is back', async () => {
     await byId('failure-rate').sendKeys(Key.END);
     await reloadAndWatch();
-    await allReach('failed');
-    const tries = (await changes()).filter(({ left }) => left === 'fetching');
-    expect(tries).toHaveLength(4 * (await paths()).length);
+    /** For each tile that has failed and been taken up again, how often it was fetched before. */
+    const tries = async () =>
+      Object.values(Object.groupBy(await changes(), ({ path }) => path))
+        .map((own) => own.map(({ left }) => left))
+        .filter((left) => left.includes('failed'))
+        .map(
+          (left) =>
+            left.slice(0, left.indexOf('failed')).filter((stage) => stage === 'fetching').length,
+        );
+    await expect.poll(tries, PATIENCE).toEqual((await paths()).map(() => 4));
 
     await byId('failure-rate').sendKeys(Key.HOME);
-    await byId('map').sendKeys(Key.ARROW_RIGHT);
     await allReach('done');
   });
 

@@ -58,6 +58,14 @@ describe('a key that fails', () => {
     expect(log).toEqual([0, 500, 1500, 2000, 2500]);
   });
 
+  test('starts over after terminateAll', async () => {
+    const group = failing();
+    await show(group, 100);
+    group.terminateAll();
+    await show(group, 700);
+    expect(log).toEqual([0, 100, 600]);
+  });
+
   test('still runs for `add` and `request`', async () => {
     const group = failing();
     await show(group, 100);

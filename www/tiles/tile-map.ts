@@ -20,6 +20,8 @@ export class TileMap implements PanZoom {
       this.#camera.resize(element.clientWidth, element.clientHeight);
       this.#update();
     }).observe(element);
+    // A tile that has failed is run again by an update, once it has backed off.
+    setInterval(() => loader.update(this.tiles.values()), 500);
   }
 
   visit(region: Region): void {

@@ -50,6 +50,10 @@ export class FailedKeys {
     engine.forget_failure(this._handle, failure._number);
   }
 
+  _clear(): void {
+    for (const key of this._failures.keys()) this._forget(key);
+  }
+
   private _sweep(): void {
     const now = performance.now();
     for (const [key, { _number: number }] of this._failures) {

@@ -103,11 +103,12 @@ export class JobTable<I, R> implements Dependent, JobOwner<I, R> {
     else if (job._state === State.Failed) this._failed._note(job.key, job._value);
   }
 
-  /** Terminating starts the view afresh. */
+  /** Terminating starts the view afresh, failures and all. */
   _withdraw(priority: TaskPriority): void {
     if (priority !== 'normal') return;
     this._beginView();
     this._endView([]);
+    this._failed._clear();
   }
 
   /** The entry of that key. Since `entry` was looked up, a callback may have replaced it. */

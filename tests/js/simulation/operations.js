@@ -98,7 +98,7 @@ function reweigh(world, subject) {
   world.note(world.nameOf(task), 'to', weight);
   task.weight = weight;
   const work = world.records[task.recordId]?.work;
-  if (work && task.status === 'running') work.weight = weight;
+  if (work && task.status === 'running') work.weight = task.weight;
 }
 
 /** These requests can no longer count on their job. */
