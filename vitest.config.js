@@ -9,8 +9,8 @@ const projects = { js: {}, browser: heavy, packaging: heavy };
 export default defineConfig({
   test: {
     reporters: 'verbose',
-    projects: Object.entries(projects).map(([name, options], groupOrder) => ({
-      test: { name, include: [`tests/${name}/**/*.test.js`], sequence: { groupOrder }, ...options },
+    projects: Object.entries(projects).map(([name, options], index) => ({
+      test: { name, include: [`tests/${name}/**/*.test.js`], sequence: { groupOrder: index + 1 }, ...options },
     })),
   },
 });

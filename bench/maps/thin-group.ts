@@ -2,7 +2,7 @@
  * The least front that keeps ranked jobs in framelane's engine: no tasks, stages or checks, and a
  * callback that throws leaves it half changed.
  */
-import { Field, NONE } from '../../src/js/engine/generated/constants.ts';
+import { Field, LINGER, NONE } from '../../src/js/engine/generated/constants.ts';
 import * as engine from '../../src/js/engine/generated/engine.js';
 import { ensureWasm } from '../../src/js/engine/inline.ts';
 
@@ -48,7 +48,9 @@ export class ThinGroup<Item> {
       const item = items[id];
       if (item) engine.set_rank(handle, id, rank(item));
     }
-    return this.#remove(engine.poll(handle, NONE, 0) >> 4);
+    let step;
+    while ((step = engine.poll(handle, NONE, 0)) === LINGER);
+    return this.#remove(step >> 4);
   }
 
   #enroll(item: Item): number {

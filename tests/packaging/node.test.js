@@ -131,8 +131,8 @@ describe.each([OLDEST_NODE, process.versions.node])('on Node %s', (version) => {
       ['jest', ['jest.spec', '--json', `--env=${name}`]],
       ['vitest', ['run', 'vitest.spec', '--reporter=json', `--environment=${name}`]],
     ])('pass under %s, with real and fake timers', async (runner, args) => {
-      const { stdout } = await run(runner, args);
-      expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
+      await run(runner, [...args, '--outputFile=results.json']);
+      expect(JSON.parse(project.read('results.json'))).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
     });
   });
 });
