@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   'group/': BELOW_CLASSES,
   'workers/protocol.ts': [],
   'workers/errors.ts': [],
-  'workers/thread/': WORKER_SHARED,
+  'workers/thread/': [...WORKER_SHARED, 'engine/generated/constants.ts'],
   'workers/host/': [...BELOW_CLASSES, ...WORKER_SHARED],
   'frames/': [...BELOW_CLASSES, 'workers/host/'],
   'post-task/': ['index.ts'],

@@ -10,7 +10,12 @@ export default defineConfig({
   test: {
     reporters: 'verbose',
     projects: Object.entries(projects).map(([name, options], index) => ({
-      test: { name, include: [`tests/${name}/**/*.test.js`], sequence: { groupOrder: index + 1 }, ...options },
+      test: {
+        name,
+        include: [`tests/${name}/**/*.test.js`],
+        sequence: { groupOrder: index + 1 },
+        ...options,
+      },
     })),
   },
 });

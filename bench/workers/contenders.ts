@@ -8,7 +8,6 @@ import { FixedThreadPool, PoolEvents, type ThreadPoolOptions } from 'poolifier-w
 import * as workerpool from 'workerpool';
 import { range } from '../harness/numbers.ts';
 import type { Handlers } from './handlers.ts';
-import { WORKERS } from './plan.ts';
 
 type Call = (
   name: keyof Handlers,
@@ -18,28 +17,31 @@ type Call = (
 
 export interface Calling {
   call: Call;
+  /** The same, ahead of the calls that wait. */
+  urgent?: Call;
   dispose(): unknown;
 }
 
 const script = (name: string) => new URL(`${name}.worker.js`, location.href).href;
 const start = (name: string) => new Worker(script(name), { type: 'module' });
 
-function framelane(): Calling {
-  const pool = new WorkerPool({ create: () => start('framelane'), size: WORKERS });
+function framelane(size: number): Calling {
+  const pool = new WorkerPool({ create: () => start('framelane'), size });
   return {
     call: (name, argument, transfer) => pool.run(name, [argument], transfer && { transfer }),
+    urgent: (name, argument) => pool.run(name, [argument], { priority: 'critical' }),
     dispose: () => pool.dispose(),
   };
 }
 
 /** Comlink has no pool, so `share` spreads the calls over its workers. */
-function comlinkPool(share: (workers: Call[]) => Call): Calling {
-  const workers = range(WORKERS).map(() => start('comlink'));
+function comlinkPool(size: number, share: (workers: Call[]) => Call): Calling {
+  const workers = range(size).map(() => start('comlink'));
   const calls = workers.map((worker): Call => {
     // Taken once, since each property access makes a new proxy.
-    const { increment, busy, decode } =
+    const { increment, busy, busyWith, decode } =
       comlink.wrap<Record<keyof Handlers, (argument: unknown) => unknown>>(worker);
-    const remote = { increment, busy, decode };
+    const remote = { increment, busy, busyWith, decode };
     return (name, argument, transfer) =>
       remote[name](transfer ? comlink.transfer(argument, transfer) : argument);
   });
@@ -63,10 +65,10 @@ function firstFree(free: Call[]): Call {
   };
 }
 
-function workerpoolPool(): Calling {
+function workerpoolPool(size: number): Calling {
   const pool = workerpool.pool(script('workerpool'), {
-    minWorkers: WORKERS,
-    maxWorkers: WORKERS,
+    minWorkers: size,
+    maxWorkers: size,
     workerOpts: { type: 'module' },
   });
   return {
@@ -76,8 +78,8 @@ function workerpoolPool(): Calling {
   };
 }
 
-async function poolifier(options: ThreadPoolOptions): Promise<Calling> {
-  const pool = new FixedThreadPool(WORKERS, script('poolifier'), options);
+async function poolifier(size: number, options: ThreadPoolOptions): Promise<Calling> {
+  const pool = new FixedThreadPool(size, script('poolifier'), options);
   await new Promise((resolve) => pool.eventTarget?.addEventListener(PoolEvents.ready, resolve));
   return {
     call: (name, argument, transfer) => pool.execute(argument, name, undefined, transfer),
@@ -85,11 +87,11 @@ async function poolifier(options: ThreadPoolOptions): Promise<Calling> {
   };
 }
 
-export const contenders: Record<string, () => Calling | Promise<Calling>> = {
+export const contenders: Record<string, (size: number) => Calling | Promise<Calling>> = {
   framelane,
-  'comlink, round robin': () => comlinkPool(roundRobin),
-  'comlink, first free worker': () => comlinkPool(firstFree),
+  'comlink, round robin': (size) => comlinkPool(size, roundRobin),
+  'comlink, first free worker': (size) => comlinkPool(size, firstFree),
   workerpool: workerpoolPool,
-  'poolifier-web-worker': () => poolifier({ workerChoiceStrategy: 'ROUND_ROBIN' }),
-  'poolifier-web-worker, task queue': () => poolifier({ enableTasksQueue: true }),
+  'poolifier-web-worker': (size) => poolifier(size, { workerChoiceStrategy: 'ROUND_ROBIN' }),
+  'poolifier-web-worker, task queue': (size) => poolifier(size, { enableTasksQueue: true }),
 };

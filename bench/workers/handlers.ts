@@ -12,6 +12,11 @@ export function busy(duration: number): number {
   return duration;
 }
 
+/** The same, with the duration at the start of a buffer. */
+export function busyWith(buffer: ArrayBuffer): number {
+  return busy(new Float64Array(buffer)[0]);
+}
+
 /** Every vertex of a vector tile, as x and y in turn: what a renderer would upload. */
 export function decode(tile: ArrayBuffer): Int16Array<ArrayBuffer> {
   const coordinates: number[] = [];
@@ -25,13 +30,14 @@ export function decode(tile: ArrayBuffer): Int16Array<ArrayBuffer> {
   return new Int16Array(coordinates);
 }
 
-export type Handlers = { increment: typeof increment; busy: typeof busy; decode: typeof decode };
+export type Handlers = ReturnType<typeof handlersMoving>;
 
 /** The handlers, with `decode`'s result marked to be moved in a library's own way. */
 export function handlersMoving(transfer: (value: Int16Array, buffers: ArrayBuffer[]) => unknown) {
   return {
     increment,
     busy,
+    busyWith,
     decode(tile: ArrayBuffer) {
       const coordinates = decode(tile);
       return transfer(coordinates, [coordinates.buffer]);

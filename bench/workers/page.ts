@@ -4,13 +4,14 @@ import { serveWorkloads } from '../harness/page.ts';
 import type { Trial, Workload } from '../harness/protocol.ts';
 import { contenders, type Calling } from './contenders.ts';
 import { mixedDurations, WORKERS, type TileRecord } from './plan.ts';
+import { rendering, urgent } from './rendering.ts';
 
 /** Long enough, in milliseconds, that a pool which starts workers on demand wants them all. */
 const ROUSING = 10;
 
 function onStartedPool(trial: (call: Calling['call']) => Trial | Promise<Trial>): Workload {
   return async (contender) => {
-    const pool = await pick(contenders, contender)();
+    const pool = await pick(contenders, contender)(WORKERS);
     await Promise.all(range(2 * WORKERS).map(() => pool.call('busy', ROUSING)));
     return { ...(await trial(pool.call)), dispose: () => pool.dispose() };
   };
@@ -58,4 +59,4 @@ const tiles = onStartedPool(async (call) => {
   };
 });
 
-serveWorkloads({ burst, serial, mixed, tiles });
+serveWorkloads({ burst, serial, mixed, tiles, rendering, urgent });

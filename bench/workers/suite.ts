@@ -4,6 +4,8 @@ import { elapsed } from '../harness/meters.ts';
 import { format } from '../harness/report.ts';
 import type { Case, Suite } from '../harness/session.ts';
 import { idealFinish } from '../harness/window.ts';
+import { node } from './node/case.ts';
+import { rendering, urgent } from './rendering-case.ts';
 import { LONG, mixedDurations, SHORT, WORKERS } from './plan.ts';
 import { listTiles, publishTiles } from './tiles.ts';
 
@@ -26,7 +28,15 @@ const calls: Case = (session) =>
   compare(session, {
     ...common,
     title: 'Small calls, all at once',
-    columns: [{ label: '10,000 calls', workload: 'burst', size: 10_000, warmUp: 3000, speedUp: 4 }],
+    columns: [
+      {
+        label: '10,000 calls',
+        workload: 'burst',
+        size: 10_000,
+        warmUp: 3000,
+        speedUp: session.engine === 'chromium' ? 6 : 3,
+      },
+    ],
   });
 
 const latency: Case = (session) =>
@@ -81,4 +91,4 @@ const tiles: Case = async (session) => {
   });
 };
 
-export const suite: Suite = { calls, latency, mixed, tiles };
+export const suite: Suite = { calls, latency, mixed, tiles, rendering, urgent, node };

@@ -15,6 +15,7 @@ const SHARED = {
   'bindings/options.rs': ['Field'],
   'bindings/tasks.rs': ['NEEDS_ATTENTION', 'FINISHED'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
+  'engine/gate/workers/costs.rs': ['SLOW_CALL'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/pace/budget/mod.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],
   'engine/queue/lifecycle.rs': ['EnrollError', 'KEPT_CAPACITY'],

@@ -15,7 +15,7 @@ enum Field {
     Weight = 3,
     Group = 4,
     Handler = 5,
-    Alone = 6,
+    Size = 6,
     Continuation = 7,
 }
 
@@ -30,7 +30,7 @@ pub fn draft_field(handle: Handle, field: u8, value: f64) {
         _ if field == Field::Weight as u8 => constraints.weight = value,
         _ if field == Field::Group as u8 => constraints.group = Some(value as u32),
         _ if field == Field::Handler as u8 => constraints.handler = value as u8,
-        _ if field == Field::Alone as u8 => constraints.alone = true,
+        _ if field == Field::Size as u8 => constraints.size = value as u16,
         _ if field == Field::Continuation as u8 => draft.continuation = true,
         _ => {}
     }

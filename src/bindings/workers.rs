@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 
 use wasm_bindgen::prelude::*;
 
-use super::engine::{Handle, queue};
+use super::NONE;
+use super::engine::{Handle, queue, timed_queue};
 use framelane::engine::gate::workers::Workers;
 use framelane::engine::{Millis, TaskId};
 
@@ -16,26 +17,60 @@ pub fn use_workers(handle: Handle, size: Option<u32>, cores: u32, start_timeout:
 }
 
 #[wasm_bindgen]
-pub fn worker_ready(handle: Handle, worker: u8) {
-    queue(handle).worker_ready(worker);
-}
-
-#[wasm_bindgen]
-pub fn worker_lost(handle: Handle, worker: u8, now: Millis) {
-    queue(handle).worker_lost(worker, now);
-}
-
-#[wasm_bindgen]
 pub fn worker_of(handle: Handle, id: TaskId) -> u8 {
-    queue(handle).worker_of(id)
+    queue(handle).workers().map_or(0, |workers| workers.worker_of(id))
+}
+
+/// The id of a task, or `NONE`.
+#[wasm_bindgen]
+pub fn call_follows(handle: Handle) -> i32 {
+    queue(handle).workers().and_then(Workers::follows).map_or(NONE, TaskId::cast_signed)
+}
+
+#[wasm_bindgen]
+pub fn is_watched(handle: Handle, worker: u8) -> bool {
+    queue(handle).workers().is_some_and(|workers| workers.is_watched(worker))
+}
+
+#[wasm_bindgen]
+pub fn worker_ready(handle: Handle, worker: u8) {
+    queue(handle).tell_of_worker(worker, |workers| workers.ready(worker));
 }
 
 #[wasm_bindgen]
 pub fn worker_heard(handle: Handle, worker: u8) {
-    queue(handle).worker_heard(worker);
+    queue(handle).tell_of_worker(worker, |workers| workers.hear(worker));
 }
 
 #[wasm_bindgen]
-pub fn batch_ended(handle: Handle, worker: u8, calls: u32, elapsed: Millis) {
-    queue(handle).batch_ended(worker, calls, elapsed);
+pub fn worker_reported(
+    handle: Handle,
+    worker: u8,
+    calls: u32,
+    elapsed: Millis,
+    written: Millis,
+    now: Millis,
+) -> Millis {
+    queue(handle)
+        .tell_of_worker(worker, |workers| workers.report(worker, calls, elapsed, written, now))
+}
+
+#[wasm_bindgen]
+pub fn call_started(handle: Handle, id: TaskId, at: Millis) {
+    timed_queue(handle).call_started(id, at);
+}
+
+#[wasm_bindgen]
+pub fn take_back(handle: Handle, worker: u8, knows: bool) {
+    queue(handle).tell_of_worker(worker, |workers| workers.take_back(worker, knows));
+}
+
+#[wasm_bindgen]
+pub fn worker_lost(handle: Handle, worker: u8, has_failed: bool, now: Millis) {
+    queue(handle).tell_of_worker(worker, |workers| workers.lose(worker, has_failed, now));
+}
+
+#[wasm_bindgen]
+pub fn forget_failed_starts(handle: Handle) {
+    queue(handle).tell_of_worker(0, Workers::forget_failures);
 }

@@ -17,8 +17,8 @@ pub struct Constraints {
     pub group: Option<GroupId>,
     /// Tasks of one handler are expected to cost about the same in a worker.
     pub handler: u8,
-    /// Whether the task must have a message to itself.
-    pub alone: bool,
+    /// About how many kilobytes of its arguments have to be cloned for a worker.
+    pub size: u16,
     /// Whether the task's owner keeps it from starting.
     pub held: bool,
     /// The attempts that are left.
@@ -33,7 +33,7 @@ impl Constraints {
         weight: 1.0,
         group: None,
         handler: 0,
-        alone: false,
+        size: 0,
         held: false,
         retry: None,
     };

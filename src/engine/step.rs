@@ -19,7 +19,7 @@ pub enum StepKind {
     Spawn = 6,
     /// The worker never said that it was ready: end it, and report it lost.
     StartTimedOut = 7,
-    /// The worker has fallen silent in a batch. Open its journal or, if that has been read, put
+    /// The worker has fallen silent with calls waiting. Open its journal or, if that has been read, put
     /// back the calls behind the one under way.
     Stalled = 8,
 }

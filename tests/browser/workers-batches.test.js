@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { QUEUES, withKit } from './workers/in-page.js';
+import { eachHost, QUEUES } from './workers/in-page.js';
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
+eachHost((inPage) => {
   const inOneBatch = (calls) =>
     inPage(async ({ inOneBatch }, calls) => (await inOneBatch(calls)).settled, calls);
 
@@ -20,10 +18,10 @@ eachBrowser((page) => {
     expect(messages).toBeLessThan(1000);
   });
 
-  test('expensive calls go alone', async () => {
+  test('slow calls are sent one at a time', async () => {
     const batches = await inPage(async ({ open, times }) => {
       const rig = open();
-      await Promise.all(times(6, (index) => rig.run('spin', [index, 5])));
+      await Promise.all(times(6, (index) => rig.run('spin', [index, 30])));
       return rig.batches;
     });
     expect(batches).toEqual([1, 1, 1, 1, 1, 1]);
@@ -32,7 +30,7 @@ eachBrowser((page) => {
   test('when a handler turns expensive, the calls behind it can still be cancelled or passed', async () => {
     const notes = await inPage(async ({ inOneBatch }) => {
       const { rig, tasks } = await inOneBatch([
-        ['spin', 'slow', 20],
+        ['spin', 'slow', 40],
         ['note', 'cancelled'],
         ['note', 'kept'],
       ]);
@@ -69,7 +67,7 @@ eachBrowser((page) => {
         ['note', 'cancelled'],
       ];
       const options = { retry: 2, discard: (value) => discarded.push(value) };
-      const { rig, tasks } = await inOneBatch(calls, {}, options);
+      const { rig, tasks } = await inOneBatch(calls, {}, () => options);
       tasks[1].abort();
       rig.release();
       await tasks[0].promise;

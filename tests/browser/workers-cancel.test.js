@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { QUEUES, withKit } from './workers/in-page.js';
+import { eachHost, QUEUES } from './workers/in-page.js';
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage) => {
   describe.each(QUEUES)('through a %s', (via) => {
     test.for(['untilAborted', 'endless', 'asyncEndless'])(
       'cancelling stops a running handler, and keeps the worker and its state (%s)',

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { QUEUES, withKit } from './workers/in-page.js';
+import { eachHost, QUEUES } from './workers/in-page.js';
 
 const like = (pattern) => expect.stringMatching(pattern);
 
@@ -9,37 +8,33 @@ const BAD_CALLS = [
   ['uncloneable', /^DataCloneError: the result could not be cloned/],
   ['unspeakable', /^DataCloneError: the result/],
   ['detached', /^DataCloneError: the result could not be cloned or transferred/],
-  ['close', /the worker called close\(\)/],
+  ['close', /the worker called (close\(\)|process.exit\(3\))/],
   ['crash', /uncaught error in the worker: .*stray/],
+  ['reject', /uncaught error in the worker: .*stray/],
+  ['trap', /^RuntimeError/],
 ];
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage) => {
   describe.each(QUEUES)('through a %s', (via) => {
     test.for([
-      ['a missing script', 'absent.js', /failed to start.*missing/],
-      ['a missing import', 'missing-import.js', /failed to start.*imports/],
-      ['a syntax error', null, /failed to start.*syntax error/],
+      ['a missing script', 'absent.js', /failed to start.*(missing|Cannot find)/],
+      ['a missing import', 'missing-import.js', /failed to start.*(imports|Cannot find)/],
+      ['a syntax error', null, /failed to start.*(syntax error|SyntaxError)/],
       ['a throw while loading', 'throws.js', /failed to start.*no decoder/],
       ['a throw just after expose', 'throws-after-expose.js', /uncaught error.*no decoder/],
-    ])('%s fails the waiting tasks, and the pool goes on', async ([, script, message]) => {
+    ])('%s fails the waiting tasks after three rounds', async ([, script, message]) => {
       const seen = await inPage(
         async ({ open, scriptOf, times }, via, script) => {
           const rig = open({ via, size: 2, script: script ?? scriptOf('export const = ;') });
           const failures = await Promise.all(times(3, () => rig.run('echo')));
-          const started = rig.workers.length;
-          rig.script = 'worker.js';
-          const next = await rig.run('echo', ['next']);
-          return { failures, started, next, ...(await probe.uncaught()) };
+          return { failures, started: rig.workers.length, ...(await probe.uncaught()) };
         },
         via,
         script,
       );
       expect(seen).toEqual({
         failures: Array(3).fill(like(message)),
-        started: 2,
-        next: 'next',
+        started: expect.toBeOneOf([4, 5, 6]),
         errors: [],
         rejections: [],
       });
@@ -50,7 +45,7 @@ eachBrowser((page) => {
         const rig = open({ via, script: 'silent.js', startTimeout: 50 });
         return [await rig.run('echo'), rig.terminated];
       }, via);
-      expect(seen).toEqual([like(/did not call expose\(\) within 50 ms/), 1]);
+      expect(seen).toEqual([like(/did not call expose\(\) within 50 ms/), 3]);
     });
 
     test('an unknown handler is named, beside those that there are', async () => {
@@ -123,6 +118,68 @@ eachBrowser((page) => {
     });
     expect(failures).toEqual(Array(6).fill(like(/failed to start/)));
     expect(started).toBe(3);
+  });
+
+  test('a script that fails to load once loses no task', async () => {
+    const results = await inPage(async ({ open, times, until }) => {
+      const rig = open({ script: 'absent.js' });
+      const calls = times(100, (index) => rig.run('echo', [index]));
+      await until(() => rig.workers.length);
+      rig.script = 'worker.js';
+      return Promise.all(calls);
+    });
+    expect(results).toEqual([...Array(100).keys()]);
+  });
+
+  test('when loads have failed and a grace ends the last worker, only its task is lost', async () => {
+    const seen = await inPage(async ({ open, outcome, times, until }) => {
+      const rig = open({ size: 2, grace: 10 });
+      rig.queue.on('task:stuck', () => {});
+      const overstaying = rig.call('hold', ['busy']);
+      await rig.heard('busy');
+      rig.script = 'absent.js';
+      const calls = times(500, () => rig.run('echo', ['done']));
+      await until(() => rig.terminated === 3);
+      rig.script = 'worker.js';
+      overstaying.abort('cancelled');
+      return [...new Set(await Promise.all([outcome(overstaying), ...calls]))];
+    });
+    expect(seen).toEqual(['cancelled', 'done']);
+  });
+
+  test('a worker whose wasm has trapped is replaced', async () => {
+    const [before, , after] = await inPage(({ open }) => {
+      const rig = open();
+      return Promise.all(['identity', 'trap', 'identity'].map((name) => rig.run(name)));
+    });
+    expect([typeof before, typeof after, before === after]).toEqual(['number', 'number', false]);
+  });
+
+  test('an answer that came in time counts, though the page was too busy to read it', async () => {
+    const seen = await inPage(async ({ open, until }) => {
+      const rig = open();
+      await rig.run('echo');
+      const call = rig.run('spin', ['in time', 20], { timeout: 400 });
+      await until(() => rig.notes.length);
+      probe.spin(600);
+      return [await call, rig.terminated];
+    });
+    expect(seen).toEqual(['in time', 0]);
+  });
+
+  test('so does a worker that was ready in time', async () => {
+    const seen = await inPage(async ({ open, scriptOf, until, workerEntry }) => {
+      const source = `import { expose } from '${workerEntry}';
+        import { post } from '${new URL('../tests/browser/workers/scope.js', workerEntry)}';
+        post({ note: 'loaded' });
+        setTimeout(() => expose({ echo: (value) => value }), 50);`;
+      const rig = open({ script: scriptOf(source), startTimeout: 1500 });
+      const call = rig.run('echo', ['in time']);
+      await until(() => rig.notes.length);
+      probe.spin(1600);
+      return [await call, rig.terminated];
+    });
+    expect(seen).toEqual(['in time', 0]);
   });
 
   test('tasks bound to a worker that cannot start all fail', async () => {

@@ -1,12 +1,14 @@
+import { mkdtempDisposable, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { withKit } from './workers/in-page.js';
+import { eachHost } from './workers/in-page.js';
 
 const like = (pattern) => expect.stringMatching(pattern);
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage, page) => {
   test('a self-contained function of any form runs in a worker, with no set-up', async () => {
     const results = await inPage(({ outcomes }) => {
       const manager = new framelane.TaskManager();
@@ -37,7 +39,7 @@ eachBrowser((page) => {
   test('functions share a worker', async () => {
     const counts = await inPage(({ outcomes, times }) => {
       const manager = new framelane.TaskManager({ workers: { size: 1 } });
-      const count = () => (self.calls = (self.calls ?? 0) + 1);
+      const count = () => (globalThis.calls = (globalThis.calls ?? 0) + 1);
       return outcomes(times(50, () => manager.enroll(new framelane.WorkerTask(count))));
     });
     expect(counts).toEqual(Array.from({ length: 50 }, (_, index) => index + 1));
@@ -66,7 +68,7 @@ eachBrowser((page) => {
 
   const explained = like(/content security policy.*expose\(\)/);
 
-  test.for([
+  test.runIf(page).for([
     ["script-src 'self' 'wasm-unsafe-eval' blob:", 3],
     ["worker-src 'self'", explained],
     ["script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:", explained],
@@ -74,5 +76,52 @@ eachBrowser((page) => {
     const query = new URLSearchParams({ policy });
     await page.goto(`${page.origin}/tests/browser/workers/policy.html?${query}`);
     expect(await page.evaluate(() => globalThis.results)).toEqual([expected, 3]);
+  });
+
+  /** A page that needs no other file, and sets its global `result`, and tells its parent of it. */
+  async function standalonePage(policy = '') {
+    const contents = `import { TaskManager, WorkerTask } from 'framelane';
+      new TaskManager().enroll(new WorkerTask((a, b) => a + b, 1, 2)).promise.catch(String)
+        .then((result) => parent.postMessage((globalThis.result = result), '*'));`;
+    const { outputFiles } = await build({
+      stdin: { contents, resolveDir: import.meta.dirname },
+      bundle: true,
+      write: false,
+    });
+    const script = outputFiles[0].text.replaceAll('<!--', '\\x3c!--');
+    return `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><script>${script}</script>`;
+  }
+
+  test.runIf(page)('a function runs in a sandboxed frame', async () => {
+    const result = await page.evaluate(
+      (srcdoc) => {
+        document.body.append(
+          Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts', srcdoc }),
+        );
+        return new Promise((resolve) => addEventListener('message', ({ data }) => resolve(data)));
+      },
+      await standalonePage(),
+    );
+    expect(result).toBe(3);
+  });
+
+  const trusted = "require-trusted-types-for 'script'";
+
+  test.runIf(page).for([
+    ['', 3],
+    [trusted, 3],
+    [`${trusted}; trusted-types framelane`, 3],
+    [
+      `${trusted}; trusted-types other`,
+      like(/failed to start.*Trusted Types policy named "framelane"/),
+    ],
+  ])('on file: under "%s", a function runs or says why not', async ([policy, expected]) => {
+    await using folder = await mkdtempDisposable(join(tmpdir(), 'framelane-'));
+    const path = join(folder.path, 'page.html');
+    await writeFile(path, await standalonePage(policy));
+    await page.goto(pathToFileURL(path).href);
+    await expect
+      .poll(() => page.evaluate(() => globalThis.result), { timeout: 20_000 })
+      .toEqual(expected);
   });
 });

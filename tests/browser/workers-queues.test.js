@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { QUEUES, withKit } from './workers/in-page.js';
+import { eachHost, QUEUES } from './workers/in-page.js';
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage) => {
   describe.each(QUEUES)('a %s', (via) => {
     test('counts waiting and running worker tasks in status', async () => {
       const rows = await inPage(async ({ open }, via) => {
@@ -103,18 +100,30 @@ eachBrowser((page) => {
   });
 
   test('a listener may dispose of a pool whose other worker is overdue to start', async () => {
-    const statuses = await inPage(async ({ open, outcomes }) => {
-      const starts = [() => new Worker('../workers/silent.js'), () => probe.fail('refused')];
-      const rig = open({ size: 2, startTimeout: 200, create: () => starts.shift()() });
+    const statuses = await inPage(async ({ open, outcomes, startWorker }) => {
+      const starts = [() => startWorker('silent.js')];
+      const create = () => starts.shift()?.() ?? probe.fail('refused');
+      const rig = open({ size: 2, startTimeout: 900, create });
       const tasks = [0, 1].map((affinity) => rig.call('echo', [], { affinity }));
       tasks[1].on('error', () => {
-        probe.spin(210);
+        probe.spin(910);
         rig.queue.dispose();
       });
       await outcomes(tasks);
       return tasks.map((task) => task.status);
     });
     expect(statuses).toEqual(['abort', 'error']);
+  });
+
+  test('a manager terminates a worker task by the priority that it was given', async () => {
+    const statuses = await inPage(async ({ open, outcomes }) => {
+      const rig = open({ via: 'TaskManager' });
+      const tasks = ['idle', 'normal'].map((priority) => rig.call('echo', [], { priority }));
+      rig.queue.terminate('idle');
+      await outcomes(tasks);
+      return tasks.map((task) => task.status);
+    });
+    expect(statuses).toEqual(['abort', 'done']);
   });
 
   test("a manager's worker tasks do not wait for frames", async () => {

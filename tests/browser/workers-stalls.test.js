@@ -1,14 +1,11 @@
 /** A call that was timed as cheap, and then blocks its worker in the middle of a batch. */
 
 import { describe, expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { withKit } from './workers/in-page.js';
+import { eachHost } from './workers/in-page.js';
 
 const FOR_GOOD = 60_000;
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage) => {
   describe.for([
     [2, 0],
     [20, 12],
@@ -67,25 +64,30 @@ eachBrowser((page) => {
     });
 
     test('nothing runs twice when the page is too busy to listen', async () => {
-      const seen = await inPage(async ({ inOneBatch, outcome, scriptOf, until }, calls) => {
-        const { rig, settled } = await inOneBatch(calls, { size: 2 });
-        // Messages from any worker can hold up the pool's.
-        new Worker(scriptOf('for (let n = 0; n < 2000; n++) postMessage(n)')).onmessage = () => {};
-        let done = false;
-        settled.then(() => (done = true));
-        while (!done) {
-          // The pool is polled all the while, but the event loop does not turn.
-          for (const end = performance.now() + 40; performance.now() < end;) {
-            const task = rig.call('echo');
-            await null;
-            task.abort();
-            await outcome(task);
+      const seen = await inPage(
+        async ({ inOneBatch, outcome, scriptOf, startWorker, until }, calls) => {
+          const { rig, settled } = await inOneBatch(calls, { size: 2 });
+          // Messages from any worker can hold up the pool's.
+          startWorker(
+            scriptOf('for (let n = 0; n < 2000; n++) globalThis.postMessage?.(n)'),
+          ).onmessage = () => {};
+          let done = false;
+          settled.then(() => (done = true));
+          while (!done) {
+            // The pool is polled all the while, but the event loop does not turn.
+            for (const end = performance.now() + 40; performance.now() < end;) {
+              const task = rig.call('echo');
+              await null;
+              task.abort();
+              await outcome(task);
+            }
+            await probe.sleep(0);
           }
-          await probe.sleep(0);
-        }
-        await until(() => rig.notes.length >= calls.length);
-        return { results: await settled, notes: rig.notes };
-      }, blockedFor(600));
+          await until(() => rig.notes.length >= calls.length);
+          return { results: await settled, notes: rig.notes };
+        },
+        blockedFor(600),
+      );
       expect(seen.results).toEqual(positions);
       expect(sorted(seen.notes)).toEqual(positions);
     });

@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { eachBrowser } from './harness.js';
-import { QUEUES, withKit } from './workers/in-page.js';
+import { eachHost, QUEUES } from './workers/in-page.js';
 
-eachBrowser((page) => {
-  const inPage = withKit(page);
-
+eachHost((inPage) => {
   describe('calls', () => {
     test('plain, async and generator handlers return their results', async () => {
       const results = await inPage(({ open }) => {
@@ -183,7 +180,14 @@ eachBrowser((page) => {
     test.for([
       ['builtIn', { type: 'TypeError', text: 'TypeError: not a tile' }],
       ['dom', { type: 'DOMException', text: 'NotFoundError: no tile' }],
-      ['aggregate', { text: 'AggregateError: both', errors: ['TileError: first', 'second'] }],
+      [
+        'aggregate',
+        {
+          type: 'AggregateError',
+          text: 'AggregateError: both',
+          errors: ['TileError: first', 'second'],
+        },
+      ],
       ['withFunction', { text: 'Error: odd', fields: { code: 7 } }],
       ['circular', { cause: { cause: { text: 'Error: loop' } } }],
       ['plain', { status: 404 }],

@@ -2,13 +2,13 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod auto_limit;
-mod batching;
 mod budget;
 mod cadence;
 mod capacity;
 mod coarse_clock;
 mod deadlines;
 mod event_loop;
+mod feeding;
 mod instant_steps;
 mod leases;
 mod lending;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use framelane::engine::{Constraints, Millis, NEVER, Queue, StepKind, TaskId};
 
-use crate::support::{IDLE, LANES, for_seeds, worker_pool};
+use crate::support::{IDLE, LANES, WorkerHost, for_seeds, worker_pool};
 
 #[derive(Clone, PartialEq)]
 enum Worker {
@@ -42,7 +42,8 @@ fn every_task_reaches_a_worker_that_may_take_it_or_is_refused() {
                 pool.serve();
             }
         }
-        for _ in 0..=pool.waiting.len() + 1 {
+        for _ in 0..=pool.waiting.len() + 3 {
+            pool.now += 500.0;
             (0..pool.workers.len()).for_each(|number| pool.hear_from(number));
             pool.serve();
         }
@@ -64,7 +65,7 @@ impl Simulation {
                     rank: self.rng.u8(0..3).into(),
                     group: self.rng.bool().then(|| self.rng.u32(0..9)),
                     handler: self.rng.u8(0..2),
-                    alone: self.rng.u8(0..8) == 0,
+                    size: self.rng.choice([0, 0, 0, 900, 9000]).unwrap(),
                     ..Constraints::NONE
                 };
                 let id = self.queue.enroll_with(self.rng.u8(0..LANES), constraints.clone().into());
@@ -80,13 +81,13 @@ impl Simulation {
         }
     }
 
-    /// The worker says that it is ready, or that its batch is done.
+    /// The worker says that it is ready, or that its calls are done.
     fn hear_from(&mut self, number: usize) {
         match &mut self.workers[number] {
             Worker::Absent => {}
             Worker::Starting => {
                 self.workers[number] = Worker::Ready(Vec::new());
-                self.queue.worker_ready(number as u8);
+                self.queue.ready(number as u8);
             }
             Worker::Ready(batch) => {
                 let calls = batch.len() as u32;
@@ -94,7 +95,10 @@ impl Simulation {
                     self.queue.finish(take(&mut self.sent, id).0);
                 }
                 if calls > 0 {
-                    self.queue.batch_ended(number as u8, calls, self.rng.f64());
+                    let (number, now, elapsed) = (number as u8, self.now, 20.0 * self.rng.f64());
+                    self.queue.tell_of_worker(number, |workers| {
+                        workers.report(number, calls, elapsed, now, now)
+                    });
                 }
             }
         }
@@ -108,22 +112,24 @@ impl Simulation {
             }
         }
         self.has_lost = true;
-        self.queue.worker_lost(number as u8, self.now);
+        self.queue.lose(number as u8, self.now);
     }
 
     fn serve(&mut self) {
-        let demand = self.queue.demand();
-        if demand.at <= self.now {
-            self.queue.check_workers(self.now);
-        }
-        if demand.turn || demand.at <= self.now {
-            self.poll();
+        // A poll can put a worker under watch whose check is then due.
+        for _ in 0..2 {
+            let demand = self.queue.demand();
+            if demand.at <= self.now {
+                self.queue.check_workers(self.now);
+            }
+            if demand.turn || demand.at <= self.now {
+                self.poll();
+            }
         }
         let demand = self.queue.demand();
         assert!(!demand.turn && demand.at > self.now, "{demand:?} would spin");
         let is_starting = self.workers.contains(&Worker::Starting) && !self.queue.is_empty();
-        let is_shared = |worker: &Worker| matches!(worker, Worker::Ready(sent) if sent.len() > 1);
-        assert_eq!(demand.at < NEVER, is_starting || self.workers.iter().any(is_shared));
+        assert!(!is_starting || demand.at < NEVER);
         for (number, worker) in self.workers.iter().enumerate() {
             let has_work =
                 self.waiting.iter().any(|(_, constraints)| self.suits(constraints, number));
@@ -132,8 +138,6 @@ impl Simulation {
     }
 
     fn poll(&mut self) {
-        let was_busy = |worker: &Worker| matches!(worker, Worker::Ready(sent) if !sent.is_empty());
-        let busy: Vec<_> = self.workers.iter().map(was_busy).collect();
         let told = |pool: &Self| if pool.queue.needs_time() { pool.now } else { 0.0 };
         while let Some(step) = self.queue.poll(told(self)) {
             let number = step.subject as usize;
@@ -148,26 +152,27 @@ impl Simulation {
                 }
                 StepKind::Refused => {
                     let (id, constraints) = take(&mut self.waiting, step.subject);
-                    let mut suitable = (0..busy.len()).filter(|&n| self.suits(&constraints, n));
+                    let mut suitable =
+                        (0..self.workers.len()).filter(|&n| self.suits(&constraints, n));
                     assert!(self.has_lost && suitable.all(|n| self.workers[n] == Worker::Absent));
                     self.queue.finish(id);
                 }
-                StepKind::Start => self.send(step.subject, &busy),
+                StepKind::Start => self.send(step.subject),
                 kind => panic!("unexpected {kind:?}"),
             }
         }
     }
 
-    fn send(&mut self, id: TaskId, busy: &[bool]) {
+    fn send(&mut self, id: TaskId) {
         let number = usize::from(self.queue.worker_of(id));
         let task = take(&mut self.waiting, id);
-        assert!(self.suits(&task.1, number) && !busy[number]);
+        assert!(self.suits(&task.1, number));
         self.sent.push(task);
         let Worker::Ready(batch) = &mut self.workers[number] else { panic!("not ready") };
+        let workers = self.queue.workers().unwrap();
+        assert!(batch.is_empty() || workers.is_watched(number as u8));
+        assert!(workers.follows().is_none_or(|other| batch.contains(&other)));
         batch.push(id);
-        let has_loner =
-            self.sent.iter().any(|(id, constraints)| constraints.alone && batch.contains(id));
-        assert!(!has_loner || batch.len() == 1);
     }
 
     fn suits(&self, constraints: &Constraints, number: usize) -> bool {

@@ -5,7 +5,7 @@ use framelane::engine::gate::leases::Leases;
 use framelane::engine::gate::rates::{Rate, Rates};
 use framelane::engine::gate::{Reason, Refusal, Wait};
 
-use crate::support::{Host, pool, worker_pool};
+use crate::support::{Host, WorkerHost, pool, worker_pool};
 
 #[test]
 fn gates_are_asked_in_the_order_of_their_reasons_however_they_were_installed() {
@@ -28,7 +28,7 @@ fn a_task_waits_for_a_worker_until_one_is_ready() {
     queue.add_many(0, 1);
     queue.drain(0.0);
     assert_eq!(queue.refusal().map(|refusal| refusal.reason), Some(Reason::Worker));
-    queue.worker_ready(0);
+    queue.ready(0);
     queue.drain(0.0);
     assert_eq!(queue.refusal(), None);
 }

@@ -33,11 +33,61 @@ pub fn timed(size: u8, timings: &[(u32, Millis)]) -> Queue {
     let mut queue = worker_pool(size.into());
     let ids = queue.add_many(0, size.into());
     queue.drain(0.0);
-    (0..size).for_each(|worker| queue.worker_ready(worker));
+    (0..size).for_each(|worker| queue.ready(worker));
     queue.drain(0.0);
     ids.into_iter().for_each(|id| queue.finish(id));
-    timings.iter().for_each(|&(calls, elapsed)| queue.batch_ended(0, calls, elapsed));
+    for &(calls, elapsed) in timings {
+        let id = queue.enroll(0).unwrap();
+        queue.drain(0.0);
+        queue.finish(id);
+        queue.tell_of_worker(0, |workers| workers.report(0, calls, elapsed, 0.0, 0.0));
+    }
     queue
+}
+
+/// Shorthand for what is heard of workers.
+pub trait WorkerHost {
+    fn ready(&mut self, number: u8);
+    fn hear(&mut self, number: u8);
+    fn lose(&mut self, number: u8, now: Millis);
+    fn worker_of(&self, id: TaskId) -> u8;
+    /// Rings the alarm, and polls until there is no step.
+    fn ring(&mut self, now: Millis) -> Vec<Step>;
+    /// Rings each alarm on time, until one brings a step.
+    fn wait_for_step(&mut self) -> Option<(Millis, Step)>;
+}
+
+impl WorkerHost for Queue {
+    fn ready(&mut self, number: u8) {
+        self.tell_of_worker(number, |workers| workers.ready(number));
+    }
+
+    fn hear(&mut self, number: u8) {
+        self.tell_of_worker(number, |workers| workers.hear(number));
+    }
+
+    fn lose(&mut self, number: u8, now: Millis) {
+        self.tell_of_worker(number, |workers| workers.lose(number, true, now));
+    }
+
+    fn worker_of(&self, id: TaskId) -> u8 {
+        self.workers().unwrap().worker_of(id)
+    }
+
+    fn ring(&mut self, now: Millis) -> Vec<Step> {
+        self.check_workers(now);
+        self.drain(now)
+    }
+
+    fn wait_for_step(&mut self) -> Option<(Millis, Step)> {
+        loop {
+            let now = Some(self.demand().at).filter(|&at| at < NEVER)?;
+            self.check_workers(now);
+            if let Some(step) = self.poll(now) {
+                return Some((now, step));
+            }
+        }
+    }
 }
 
 pub fn step(kind: StepKind, subject: u32) -> Step {

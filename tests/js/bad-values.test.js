@@ -59,6 +59,7 @@ const TASK_OPTIONS = {
   partition: STRINGS,
   discard: FUNCTIONS,
   transfer: VALUES.filter(Array.isArray),
+  onYield: FUNCTIONS,
   affinity: [...NUMBERS, ...STRINGS],
 };
 
@@ -129,6 +130,7 @@ describe.each([
       create: FUNCTIONS,
       size: [1],
       startTimeout: POSITIVE,
+      idleTimeout: NON_NEGATIVE,
     },
   ),
 );

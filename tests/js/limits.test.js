@@ -69,9 +69,10 @@ describe('workers', () => {
       this.#reply(Kind.Ready);
     }
 
-    postMessage([, , count]) {
-      const outcomes = range(count).flatMap(() => [false, this.number]);
-      this.#reply(Kind.Report, 0, outcomes, 0, 10);
+    /** A call without arguments takes two places. */
+    postMessage([, , first, calls]) {
+      const outcomes = range(calls.length / 2).flatMap((index) => [first + index, this.number]);
+      this.#reply(Kind.Report, outcomes, 0, 10, 0);
     }
 
     #reply(...message) {

@@ -170,3 +170,23 @@ test.for([
     await ${work}.catch((error) => console.log(error.name));`);
   expect(lines).toEqual(['TimeoutError']);
 });
+
+test('Node stays for a worker task, and exits though the worker lives', async () => {
+  const lines = await linesOf(`
+    const slow = (n) => new Promise((resolve) => setTimeout(resolve, 100, n * 2));
+    globalThis.manager = new TaskManager({ workers: { idleTimeout: HOUR } });
+    for (const n of [1, 2]) console.log(await manager.enroll(new Task('worker', slow, n)).promise);`);
+  expect(lines).toEqual(['2', '4']);
+});
+
+test('a worker pool that is dropped ends its threads', async () => {
+  const lines = await linesOf(
+    `let ended = false;
+    process.on('worker', (worker) => worker.on('exit', () => (ended = true)));
+    await new TaskManager({ workers: { idleTimeout: Infinity } }).enroll(new Task('worker', () => {})).promise;
+    while (!ended) await new Promise((resolve) => setTimeout(resolve, 10)).then(() => gc());
+    console.log('ended');`,
+    '--expose-gc',
+  );
+  expect(lines).toEqual(['ended']);
+});

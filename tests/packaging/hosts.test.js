@@ -66,8 +66,11 @@ describe.each(chosenEngines())('in %s', (engine) => {
   });
 });
 
-test('Deno logs an unobserved failure and goes on, with each task in its context', async () => {
+test('Deno logs an unobserved failure and goes on, with each task in its context, and has workers', async () => {
   const env = { DENO_NO_UPDATE_CHECK: '1', DENO_DIR: project.path('deno-cache') };
   const { stdout, stderr } = await project.run('deno', ['run', '--no-prompt', 'deno.js'], { env });
-  expect([stdout.trim(), stderr]).toEqual(['a b', expect.stringContaining('Error: unobserved')]);
+  expect([stdout.trim(), stderr]).toEqual([
+    'a b\na worker',
+    expect.stringContaining('Error: unobserved'),
+  ]);
 });

@@ -132,7 +132,10 @@ describe.each([OLDEST_NODE, process.versions.node])('on Node %s', (version) => {
       ['vitest', ['run', 'vitest.spec', '--reporter=json', `--environment=${name}`]],
     ])('pass under %s, with real and fake timers', async (runner, args) => {
       await run(runner, [...args, '--outputFile=results.json']);
-      expect(JSON.parse(project.read('results.json'))).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
+      expect(JSON.parse(project.read('results.json'))).toMatchObject({
+        numPassedTests: 4,
+        numTotalTests: 4,
+      });
     });
   });
 });

@@ -45,3 +45,8 @@ pool.map([1], 'split');
 
 expectTypeOf(new WorkerPool().run('anything', [1, 'a'])).toEqualTypeOf<Promise<unknown>>();
 new TaskManager({ workers: pool });
+
+pool.setup('area', [2, 3]) satisfies Promise<void>;
+// @ts-expect-error: an argument of the wrong type
+pool.setup('area', [2, '3']);
+pool.run('split', ['a'], { onYield: (progress: number) => progress });

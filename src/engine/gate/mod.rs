@@ -126,8 +126,13 @@ pub trait Gate: Any {
         None
     }
 
-    /// How much longer a task that has outlasted its grace has to be waited for.
-    fn extra_grace(&self, _task: Task) -> Option<Millis> {
+    /// How long after it has been charged a task's timeout begins, unless the host says otherwise.
+    fn start_delay(&self, _task: Task) -> Millis {
+        0.0
+    }
+
+    /// How much longer a task that has outlasted its timeout, or its grace, has to be waited for.
+    fn extra_time(&mut self, _task: Task, _is_stopping: bool) -> Option<Millis> {
         None
     }
 

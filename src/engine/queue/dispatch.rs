@@ -162,19 +162,23 @@ impl Queue {
         while self.stalled_since.is_none()
             && let Some(id) = self.timers.take_due(now)
         {
-            let task = Task { id, backlog: &self.backlog };
-            match self.backlog.state(id) {
-                State::Sleeping => {
-                    self.backlog.set_state(id, State::Waiting);
-                    self.tell_family(id);
-                }
-                State::Stopping => {
-                    match self.gates.installed.iter().find_map(|gate| gate.extra_grace(task)) {
-                        Some(extra) => self.timers.set(id, now + extra),
-                        None => return Some(StepKind::GraceOver.of(id)),
-                    }
-                }
-                _ => return Some(StepKind::TimedOut.of(id)),
+            let state = self.backlog.state(id);
+            if state == State::Sleeping {
+                self.backlog.set_state(id, State::Waiting);
+                self.tell_family(id);
+                continue;
+            }
+            let (task, is_stopping) =
+                (Task { id, backlog: &self.backlog }, state == State::Stopping);
+            match self
+                .gates
+                .installed
+                .iter_mut()
+                .find_map(|gate| gate.extra_time(task, is_stopping))
+            {
+                Some(extra) => self.timers.set(id, now + extra),
+                None if is_stopping => return Some(StepKind::GraceOver.of(id)),
+                None => return Some(StepKind::TimedOut.of(id)),
             }
         }
         self.gates.installed.iter_mut().find_map(|gate| gate.advance(now))
@@ -196,7 +200,13 @@ impl Queue {
 
     #[inline(never)]
     pub(super) fn start_constrained(&mut self, id: TaskId, now: Millis) {
-        self.timers.set(id, now + self.backlog.constraints(id).timeout);
+        let (task, timeout) =
+            (Task { id, backlog: &self.backlog }, self.backlog.constraints(id).timeout);
+        if timeout < NEVER {
+            let delay: Millis =
+                self.gates.installed.iter().map(|gate| gate.start_delay(task)).sum();
+            self.timers.set(id, now + delay + timeout);
+        }
         self.unpark_group_of(id);
     }
 

@@ -78,8 +78,10 @@ export class Forwarder implements Delegate, Dependent, Sender {
     core._reconcile();
   }
 
+  /** A worker task that is ordered by another priority goes with either. */
   _withdraw(priority: TaskPriority, cancellation: Cancellation): void {
-    if (priority === 'worker') cancellation._withdrawAll(this._tasks);
+    const hasIt = (task: TaskRecord) => priority === 'worker' || task._priority === priority;
+    cancellation._withdrawAll([...this._tasks].filter(hasIt));
   }
 
   /** A pool that was passed in belongs to the application. */

@@ -46,7 +46,8 @@ export class Item<I> extends Task {
   }
 
   override _arguments(): unknown[] {
-    this._origin = undefined;
+    // Until it starts, they are only being measured.
+    if (this._state === State.Running) this._origin = undefined;
     return [this._input];
   }
 

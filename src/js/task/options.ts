@@ -82,6 +82,7 @@ export const TASK_RULES: is.Rules<TaskOptions> = {
   partition: is.string,
   discard: is.callable,
   transfer: is.satisfying('an array', Array.isArray),
+  onYield: is.callable,
   affinity: is.key,
 };
 

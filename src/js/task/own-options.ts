@@ -1,6 +1,9 @@
 /** Declared as a method, so that options for one result can stand in for those of any. */
 type Discard<T> = { discard(result: T): void }['discard'];
 
+/** Declared as a method, so that a callback may name the type that its handler yields. */
+type OnYield = { onYield(value: unknown): void }['onYield'];
+
 /** The options of a task that concern no other task. */
 export interface OwnOptions<T = unknown, Priority = string> {
   /** Default: the parent's; else the task's own, which for `run` and `map` is `'normal'`. */
@@ -25,6 +28,8 @@ export interface OwnOptions<T = unknown, Priority = string> {
   discard?: Discard<T> | undefined;
   /** Worker tasks: moved, not copied. Refused together with `retry`. */
   transfer?: Transferable[] | undefined;
+  /** Worker tasks: gets each value that the handler yields, in order, before the result. */
+  onYield?: OnYield | undefined;
   /** Worker tasks: equal keys run in the same worker. */
   affinity?: string | number | undefined;
 }

@@ -88,6 +88,8 @@ export class LazyState {
   _attempt = 1;
   /** The last attempt is over, and the next start is another. */
   _retrying = false;
+  /** Of a worker task: its arguments take a while to clone. */
+  _isLarge = false;
   _uuid: string | undefined = undefined;
   _controller: AbortController | undefined = undefined;
   _listeners: Listeners | undefined = undefined;

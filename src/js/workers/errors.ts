@@ -33,8 +33,7 @@ export function unpack(packed: unknown): unknown {
   if (kind === 'list') return content.map(unpack);
   const name = content.name?.[1] as string;
   const message = content.message?.[1] as string;
-  const BuiltIn = BUILT_IN.find((type) => type.name === name) ?? Error;
-  const error = kind === 'dom' ? new DOMException(message, name) : new BuiltIn(message);
+  const error = kind === 'dom' ? new DOMException(message, name) : create(name, message);
   for (const [field, value] of Object.entries(content)) {
     Object.defineProperty(error, field, {
       value: unpack(value),
@@ -44,6 +43,11 @@ export function unpack(packed: unknown): unknown {
     });
   }
   return error;
+}
+
+function create(name: string, message: string): Error {
+  if (name === 'AggregateError') return new AggregateError([], message);
+  return new (BUILT_IN.find((type) => type.name === name) ?? Error)(message);
 }
 
 /** Not everything that can be thrown can be turned into text. */

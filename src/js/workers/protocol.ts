@@ -1,6 +1,8 @@
 /**
- * What a pool and its workers say to each other. A worker has one batch at a time and runs it in
- * order, so calls are known by their position and need no ids.
+ * What a pool and its workers say to each other. The calls of a worker are numbered from 1.
+ *
+ * A worker _lapses_ when a call has been slow: it will start none of those that it has been sent. The
+ * number of its lapses so far is its _epoch_, by which it also knows those that were still on their way.
  */
 
 /** Opens every message, so that the application can use the same worker for its own. */
@@ -9,51 +11,95 @@ export const TAG = 'framelane';
 export const enum Kind {
   Run,
   Cancel,
+  SetUp,
   Ready,
   Journal,
   Report,
+  Yield,
+  Dropped,
+  Returned,
+  Lapsed,
+  IsSetUp,
   Fatal,
 }
+
+/** What the pool wants to hear of a call, besides its outcome. They stand below its number of arguments. */
+export const enum Wants {
+  Start = 1,
+  Yields = 2,
+}
+
+export const WANTS_BITS = 2;
+
+/** Stands for no call. */
+export const NO_CALL = 0;
 
 /** The name of an exposed handler, or the source of a function. */
 export type Handler = string | [source: string];
 
+type Message<K extends Kind, Fields extends unknown[]> = [typeof TAG, K, ...Fields];
+
+/**
+ * For each call from number `first` on, `calls` holds its `Handler` or 0 for the last again, the
+ * number of its arguments, and those. Strings and arrays are what is dear to clone. They go behind
+ * the call `follows`, or last. Others may come to wait behind one that `isWatched`.
+ */
+export type Run = Message<
+  Kind.Run,
+  [
+    first: number,
+    calls: unknown[],
+    follows: number,
+    epoch: number,
+    isWatched: boolean,
+    transfer?: Transferable[],
+  ]
+>;
+
 export type ToWorker =
-  /**
-   * For each of `count` calls, `calls` holds its `Handler` or 0 for the last again, the number of
-   * its arguments, and those. Strings and arrays are what is dear to clone.
-   */
-  | [tag: typeof TAG, kind: Kind.Run, count: number, calls: unknown[]]
-  | [tag: typeof TAG, kind: Kind.Cancel, position: number];
+  | Run
+  | Message<Kind.Cancel, [calls: number[]]>
+  | Message<Kind.SetUp, [name: string, args: unknown[]]>;
+
+/**
+ * `outcomes` holds the number of each call that has ended, negated if it failed, and a value. The
+ * call `starting` is about to start. `written` is by the worker's clock.
+ */
+export type Report = Message<
+  Kind.Report,
+  [outcomes: unknown[], starting: number, elapsed: number, written: number]
+>;
+
+/** The worker is past use, and will start no more. `running` is the call that this has hit. */
+export type Fatal = Message<
+  Kind.Fatal,
+  [message: string, running: number | undefined, uncaught?: unknown]
+>;
 
 export type FromWorker =
   /** The worker holds the Web Lock `lock` for as long as it lives. */
-  | [tag: typeof TAG, kind: Kind.Ready, lock: string | undefined]
-  /** A shared batch has begun, and its progress goes to this port, as `Entry` messages. */
-  | [tag: typeof TAG, kind: Kind.Journal, journal: MessagePort]
-  /**
-   * `outcomes` holds `failed` and a value for each call from position `first` on. The worker keeps
-   * the `kept` calls after those, and will not start the rest. With 0 the batch has ended, and with
-   * `Infinity` it goes on.
-   */
-  | [
-      tag: typeof TAG,
-      kind: Kind.Report,
-      first: number,
-      outcomes: unknown[],
-      kept: number,
-      elapsed: number,
-    ]
-  /** The worker is past use, and will not start the calls from position `end` on. */
-  | [tag: typeof TAG, kind: Kind.Fatal, message: string, end: number, uncaught?: unknown];
+  | Message<Kind.Ready, [lock: string | undefined]>
+  /** From now on its progress goes to this port, as `Entry` messages, or to none. */
+  | Message<Kind.Journal, [journal?: MessagePort]>
+  | Report
+  | Message<Kind.Yield, [call: number, value: unknown]>
+  /** These were cancelled in time. */
+  | Message<Kind.Dropped, [calls: number[]]>
+  /** A call that it will not start, with the buffers that were moved to it. */
+  | Message<Kind.Returned, [call: number, args: unknown[], transfer: Transferable[]]>
+  | Message<Kind.Lapsed, [running: number]>
+  /** The oldest set-up that it had yet to answer has succeeded, or has failed with `error`. */
+  | Message<Kind.IsSetUp, [error?: unknown]>
+  | Fatal;
 
-/** Written before each call, which may yet not start. It tells how the call before it ended. */
+/** Written before each call, which may yet not start. */
 export type Entry =
+  /** That call is next, or the journal has ended. Any earlier outcome is in a report. */
+  | [next: number]
+  /** How the last call ended. The next is the one with the following number. */
   | [failed: boolean, value: unknown]
   /** Short for `[false, value]`. */
-  | Primitive
-  /** There was none, or its outcome is in a report. */
-  | [];
+  | Primitive;
 
 export type Primitive = string | number | bigint | boolean | null | undefined;
 

@@ -1,12 +1,8 @@
 /** What tests use inside the page, as the global `probe`. */
 
-export const sleep = (duration) => new Promise((resolve) => setTimeout(resolve, duration));
+import { sleep } from './work.js';
 
-/** Holds the thread, as real work does. */
-export function spin(duration) {
-  const end = performance.now() + duration;
-  while (performance.now() < end);
-}
+export * from './work.js';
 
 export async function frames(count) {
   for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
@@ -20,16 +16,6 @@ export function countFrames() {
     requestAnimationFrame(count);
   });
   return counter;
-}
-
-/** Browsers mask errors made by a driver's script, so tests throw from here. */
-export function fail(message) {
-  throw new Error(message);
-}
-
-export async function failLater(message) {
-  await sleep(0);
-  fail(message);
 }
 
 const errors = [];

@@ -1,9 +1,25 @@
-/** What the worker tests use inside the page. */
+/** What the worker tests use inside the page, or in Node. */
 
-import { TaskManager, WorkerPool, WorkerTask } from '/dist/index.js';
-import { expose } from '/dist/worker.js';
+import { TaskManager, WorkerPool, WorkerTask } from '../../../dist/index.js';
+import { expose } from '../../../dist/worker.js';
 
 const PATIENCE = 20_000;
+const threads = globalThis.process?.getBuiltinModule('worker_threads');
+
+/** The `Kind` of a message with calls. */
+const RUN = 0;
+
+export function startWorker(script) {
+  const url = new URL(script, import.meta.url);
+  return threads ? new threads.Worker(url) : new Worker(url, { type: 'module' });
+}
+
+/** Each call is a handler, a number that tells how many arguments it has, and those. */
+function countCalls(encoded) {
+  let count = 0;
+  for (let cursor = 0; cursor < encoded.length; cursor += 2 + (encoded[cursor + 1] >> 2)) count++;
+  return count;
+}
 
 export async function until(condition) {
   const deadline = performance.now() + PATIENCE;
@@ -57,47 +73,64 @@ class Rig {
   }
 
   #create() {
-    const worker = new Worker(new URL(this.script, import.meta.url), { type: 'module' });
-    worker.addEventListener('message', ({ data }) => {
-      if (data.note !== undefined) this.notes.push(data.note);
-    });
+    const worker = startWorker(this.script);
+    const { postMessage, terminate } = worker;
+    const onMessage = (data) => data.note !== undefined && this.notes.push(data.note);
+    if (threads) worker.on('message', onMessage);
+    else worker.addEventListener('message', ({ data }) => onMessage(data));
     worker.postMessage = (message, transfer) => {
-      Worker.prototype.postMessage.call(worker, message, transfer);
-      if (!Array.isArray(message[3])) return;
-      this.batches.push(message[2]);
+      postMessage.call(worker, message, transfer);
+      if (message[1] !== RUN) return;
+      this.batches.push(countCalls(message[3]));
       this.#onBatch?.(this.batches.at(-1));
     };
     worker.terminate = () => {
       this.terminated++;
-      Worker.prototype.terminate.call(worker);
+      terminate.call(worker);
     };
     this.workers.push(worker);
     return worker;
   }
 }
 
-export const open = (options = {}) => new Rig(options);
+/** In Node, nothing else would end their workers. */
+export const rigs = new Set();
+
+export function open(options = {}) {
+  const rig = new Rig(options);
+  rigs.add(rig);
+  return rig;
+}
 
 /**
- * Sends `calls`, each `[handler, ...args]`, in one message, and returns as soon as it has gone.
- * A busy machine can make cheap calls look expensive, so this tries until they do share one.
+ * Sends `calls`, each `[handler, ...args]`, to one worker at once, and returns as soon as they have
+ * gone. A busy machine can make cheap calls look expensive, so this tries until they do all go.
+ * `optionsOf` gives the options of each.
  */
-export async function inOneBatch(calls, options, taskOptions) {
+export async function inOneBatch(calls, options, optionsOf = () => {}) {
   for (let tries = 0; tries < 20; tries++) {
     const rig = open(options);
-    await outcomes(times(200, () => rig.call('as', ['echo', 0])));
-    const tasks = calls.map((call) => rig.call('as', call, taskOptions));
+    await outcomes(times(200, () => rig.call('as', ['echo', 0], { affinity: 0 })));
+    rig.batches.length = 0;
+    const tasks = calls.map((call) => rig.call('as', call, optionsOf(...call)));
     const settled = outcomes(tasks);
-    // Each worker gets its fair part of what waits.
-    outcomes(times(calls.length * ((options?.size ?? 1) - 1), () => rig.call('as', ['echo'])));
-    if ((await rig.nextBatch()) === calls.length) return { rig, tasks, settled };
+    await rig.nextBatch();
+    if (rig.batches.reduce((total, count) => total + count) === calls.length)
+      return { rig, tasks, settled };
     rig.queue.dispose();
   }
-  throw new Error('the calls never shared a message');
+  throw new Error('the calls never went together');
 }
+
+/** Moves the buffer that a call has as its first argument. */
+export const moving = (_, buffer) => (buffer instanceof ArrayBuffer ? { transfer: [buffer] } : {});
 
 /** A URL for a script that no linter could read as a file. */
 export const scriptOf = (source) =>
-  URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  threads
+    ? `data:text/javascript,${encodeURIComponent(source)}`
+    : URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+
+export const workerEntry = new URL('../../../dist/worker.js', import.meta.url).href;
 
 export const exposeOnPage = async () => expose({});

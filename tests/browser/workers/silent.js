@@ -1,1 +1,3 @@
-/** A worker that never calls `expose`. */
+/** Stays alive, and never calls `expose`. */
+
+setInterval(() => {}, 1000);

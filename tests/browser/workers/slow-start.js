@@ -1,4 +1,4 @@
-import { expose } from '/dist/worker.js';
+import { expose } from '../../../dist/worker.js';
 
 await new Promise((resolve) => setTimeout(resolve, 100));
 expose({ echo: (value) => value });

@@ -1,4 +1,4 @@
-import { expose } from '/dist/worker.js';
+import { expose } from '../../../dist/worker.js';
 
 expose({});
 throw new Error('no decoder');

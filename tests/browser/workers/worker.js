@@ -1,12 +1,17 @@
 /** The worker of most tests. It tells the page what it does in messages of its own, as notes. */
 
-import { expose, transfer } from '/dist/worker.js';
+import { expose, transfer } from '../../../dist/worker.js';
+import { close, listen, post } from './scope.js';
 
 const identity = Math.random();
 const tally = { count: 0 };
 let lastSent;
+const styles = [];
 
-const note = (text) => postMessage({ note: text });
+/** Exports `trap`, whose only instruction is `unreachable`. */
+const TRAPPING = 'AGFzbQEAAAABBAFgAAADAgEABwgBBHRyYXAAAAoFAQMAAAs=';
+
+const note = (text) => post({ note: text });
 
 function spin(duration) {
   const end = performance.now() + duration;
@@ -15,7 +20,7 @@ function spin(duration) {
 
 function released() {
   return new Promise((resolve) => {
-    addEventListener('message', ({ data }) => data === 'release' && resolve());
+    listen((data) => data === 'release' && resolve());
   });
 }
 
@@ -37,6 +42,8 @@ const THROWN = {
   },
 };
 
+const YIELDS = { moved: () => handlers.bytes(7), uncloneable: () => handlers.uncloneable() };
+
 const handlers = expose({
   /** Lets a handler that has been timed as cheap do anything. */
   as(name, ...args) {
@@ -45,6 +52,7 @@ const handlers = expose({
   echo: (value) => value,
   add: (a, b) => a + b,
   identity: () => identity,
+  stamp: () => Date.now(),
   match: (text) => /b/.exec(text),
   note(text) {
     note(text);
@@ -127,7 +135,7 @@ const handlers = expose({
   },
   close() {
     note('close');
-    self.close();
+    close();
   },
   crash() {
     note('crash');
@@ -138,6 +146,30 @@ const handlers = expose({
     setTimeout(() => {
       throw new TileError('stray');
     });
+  },
+  reject() {
+    note('reject');
+    Promise.reject(new TileError('stray'));
+    return new Promise(() => {});
+  },
+  trap() {
+    const bytes = Uint8Array.from(atob(TRAPPING), (character) => character.charCodeAt(0));
+    new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.trap();
+  },
+
+  async setStyle(style) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    if (style.isBad) throw new TileError('bad style');
+    styles.push(style.name);
+  },
+  styles: () => styles,
+  *progress(...values) {
+    try {
+      for (const value of values) yield value in YIELDS ? YIELDS[value]() : value;
+      return 'end';
+    } finally {
+      note('stopped');
+    }
   },
   exposeAgain: () => expose({}),
 });

@@ -5,7 +5,7 @@ import { MemoryJournal } from './memory-journal.js';
 import { Thread } from './thread.js';
 import { WorkerHandlers } from './worker-handlers.js';
 
-/** Told the truth, a pool would stop sharing batches, and hardly ever read a journal. */
+/** Told the truth, a pool would stop sending ahead, and hardly ever read a journal. */
 const REPORTED_CALL_TIME = 0.05;
 
 /** Runs the real worker code behind a port in memory, and fails in every way that a worker can. */
@@ -18,7 +18,6 @@ export class MemoryWorker {
   #threadListener;
   #toPage = [];
   #toThread = [];
-  #hasBatch = false;
 
   constructor(world, model) {
     this.#world = world;
@@ -36,12 +35,8 @@ export class MemoryWorker {
     this.#pageListeners.set(type, (event) => signal.aborted || listener(event));
   }
 
-  postMessage(message) {
-    if (message[1] === Kind.Run) {
-      this.#world.check(!this.#hasBatch, 'a busy worker was sent another batch');
-      this.#hasBatch = true;
-    }
-    const data = structuredClone(message);
+  postMessage(message, options) {
+    const data = structuredClone(message, options);
     const unreadable =
       message[1] === Kind.Run && this.#world.random.chance(this.#model.frailty / 5);
     this.#toThread.push(() =>
@@ -59,33 +54,30 @@ export class MemoryWorker {
   #serve() {
     const port = {
       _clock: this.#thread,
-      _post: (message) => this.#post(message),
+      _post: (message, transfer) => this.#post(message, transfer),
       _listen: (listener) => (this.#threadListener = listener),
       _createChannel: () => this.#createChannel(),
-      _raise: (error) => this.#world.check(false, `the worker's own code threw ${error.stack}`),
+      _readMessages: () => new Promise((resolve) => this.#thread.schedule(0, resolve)),
       _holdLock: (then) => then(),
     };
-    serve(port, { work: (id) => this.#handlers.work(id) });
+    serve(port, { work: (id, buffer) => this.#handlers.work(id, buffer) });
   }
 
-  #post(message) {
-    const [tag, kind, first, outcomes, kept] = message;
-    if (kind === Kind.Report) {
-      const elapsed = (first + outcomes.length / 2) * REPORTED_CALL_TIME;
-      message = [tag, kind, first, outcomes, kept, elapsed];
-    }
+  #post(message, transfer) {
+    const [, kind, outcomes] = message;
+    if (kind === Kind.Report) message = message.with(4, (outcomes.length / 2) * REPORTED_CALL_TIME);
+    if (kind === Kind.Fatal) this.#world.check(/boom|close|read/.test(message[2]), message[2]);
     // A journal is transferred, not cloned.
-    const event = this.#messageEvent(kind === Kind.Journal ? message : structuredClone(message));
-    this.#thread.publish(() => {
-      if (kind === Kind.Report && !kept) this.#hasBatch = false;
-      this.#emit(event);
-    });
+    const event = this.#messageEvent(
+      kind === Kind.Journal ? message : structuredClone(message, { transfer }),
+    );
+    this.#thread.publish(() => this.#emit(event));
   }
 
   #createChannel() {
     const journal = new MemoryJournal();
     const postMessage = (entry) => {
-      const unreadable = entry.length > 0 && this.#world.random.chance(0.2);
+      const unreadable = entry.length > 1 && this.#world.random.chance(0.2);
       const event = unreadable
         ? { type: 'messageerror' }
         : this.#messageEvent(structuredClone(entry));
@@ -105,8 +97,8 @@ export class MemoryWorker {
   }
 
   #die({ pick }) {
-    const uncaught = () => this.#threadListener._onError(boom.message, boom);
-    const close = () => this.#threadListener._onClose();
+    const uncaught = () => this.#threadListener._onError(boom);
+    const close = () => this.#threadListener._onClose('close()');
     const sendUnreadable = () => this.#thread.publish(() => this.#emit({ type: 'messageerror' }));
     pick([uncaught, uncaught, close, sendUnreadable])();
   }

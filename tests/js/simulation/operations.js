@@ -22,9 +22,11 @@ function enroll(world, subject) {
   const model = world.someQueue('manager', 'pool', 'workers');
   const remote = model.kind === 'workers' || (model.kind === 'manager' && chance(0.2));
   const options = chance(0.6) ? someOptions(world, model, subject) : undefined;
+  const buffer = remote && options && chance(0.3) ? new ArrayBuffer(1) : undefined;
+  if (buffer) Object.assign(options, { transfer: [buffer], retry: 1 });
   const record = Object.assign(world.record(model, options), { remote, enrolledAt: now() });
   const task = remote
-    ? new WorkerTask('work', record.id)
+    ? new WorkerTask('work', record.id, buffer)
     : new Task(pick(['critical', 'normal']), act, world, record);
   if (chance(0.5)) watch(world, record, task);
   world.follow(record, task);

@@ -2,7 +2,7 @@ import { boom } from '../values.js';
 import { never } from '../virtual-time.js';
 import { onWorkerStart } from './checks.js';
 
-const DURATIONS = [0, 0, 0, 1, 8, 90, 90];
+const DURATIONS = [0, 0, 0, 1, 8, 30, 200];
 
 /** The application's side of a worker: calls that block, wait, throw or bring the worker down. */
 export class WorkerHandlers {
@@ -20,10 +20,11 @@ export class WorkerHandlers {
     this.#die = die;
   }
 
-  work(id) {
+  work(id, buffer) {
     const thread = this.#thread;
     const record = this.#world.records[id];
     const { chance, pick } = record.random;
+    this.#world.check(!record.options.transfer || buffer.byteLength > 0, 'a buffer arrived empty');
     const dies = chance(this.#model.frailty);
     const blocks = chance(0.7);
     const duration = pick(dies ? [0, 5] : DURATIONS);

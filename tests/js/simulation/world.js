@@ -4,7 +4,7 @@ import { Trace } from './trace.js';
 
 /** What the simulation does on purpose. Any other error is the library's. */
 const PROVOKED =
-  /boom|timed out after|the worker|has been disposed|could never start|unknown priority|is only for tasks|had not stopped|its descendants/;
+  /boom|timed out after|the worker|its worker|has been disposed|could never start|unknown priority|is only for tasks|had not stopped|its descendants/;
 
 const MAX_DEPTH = 3;
 

@@ -1,45 +1,45 @@
-//! Numbered slots that are workers: which one gets a task, and when to start another.
+//! Numbered slots that are workers: which one gets a task, how far ahead, and when to start another.
 
-mod batch;
+mod choice;
+mod costs;
+mod feed;
+mod horizon;
+mod starts;
 mod watch;
 mod worker;
 
-use alloc::vec;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{Gate, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::{
     Constraints, GroupId, MAX_WORKERS, Millis, NEVER, Step, StepKind, TaskId, smaller,
 };
-use batch::{BatchSizes, HandlerSet, MESSAGE};
+use choice::Choice;
+use costs::{Costs, LONG};
+use feed::Sent;
+use horizon::Horizon;
+use starts::Starts;
 use watch::{INTERVAL, Watch};
-use worker::{Status, Worker};
+use worker::{Intake, Status, Worker};
 
-/// After this many rounds of failed starts in a row, the pool stops trying for a while.
-const MAX_FAILED_ROUNDS: u32 = 3;
-const COOL_DOWN: Millis = 30_000.0;
-
-enum Choice {
-    Send(u8),
-    Spawn(u8),
-    Wait(Wait),
-}
+/// How long a deadline that has passed waits for each timer that is to confirm it.
+const MOMENT: Millis = 1.0;
 
 /// The gate of a worker pool.
 pub struct Workers {
     workers: Vec<Worker>,
     /// The worker that each started task was sent to.
     assigned: Table<u8>,
-    batch_sizes: BatchSizes,
-    /// How many have been begun since the last were sent.
-    open_batches: u32,
+    /// The call that the last to start is to follow, unless it goes last.
+    follows: Option<TaskId>,
+    costs: Costs,
+    horizon: Horizon,
+    starts: Starts,
     start_timeout: Millis,
-    uses_affinity: bool,
-    /// A start has failed. No other is tried for the tasks that are now in line.
-    failing: bool,
-    failed_rounds: u32,
-    cooling_until: Millis,
+    /// The kilobytes of arguments that the host has yet to clone.
+    unposted: u32,
 }
 
 impl Workers {
@@ -47,92 +47,98 @@ impl Workers {
     pub fn new(size: Option<u32>, cores: u32, start_timeout: Millis) -> Self {
         let size = size.unwrap_or(cores.saturating_sub(1)).clamp(1, MAX_WORKERS);
         Self {
-            workers: vec![Worker::default(); size as usize],
+            workers: (0..size).map(|_| Worker::default()).collect(),
             assigned: Table::default(),
-            batch_sizes: BatchSizes::default(),
-            open_batches: 0,
+            follows: None,
+            costs: Costs::default(),
+            horizon: Horizon::default(),
+            starts: Starts::default(),
             start_timeout,
-            uses_affinity: false,
-            failing: false,
-            failed_rounds: 0,
-            cooling_until: -NEVER,
+            unposted: 0,
         }
     }
 
-    pub(in crate::engine) fn worker_of(&self, id: TaskId) -> u8 {
+    /// The worker that a started task belongs in.
+    pub fn worker_of(&self, id: TaskId) -> u8 {
         self.assigned[id]
     }
 
-    pub(in crate::engine) fn ready(&mut self, number: u8) {
-        self.workers[usize::from(number)].status = Status::Ready;
+    /// The call that the task which has just started is to follow there, unless it goes last.
+    pub fn follows(&self) -> Option<TaskId> {
+        self.follows
     }
 
-    pub(in crate::engine) fn hear(&mut self, number: u8) {
+    /// Whether the worker has to keep a journal, because calls may be sent to wait in it.
+    pub fn is_watched(&self, number: u8) -> bool {
+        self.workers[usize::from(number)].intake == Intake::Ahead
+    }
+
+    /// The worker has said that it is ready.
+    pub fn ready(&mut self, number: u8) {
+        self.worker(number).status = Status::Ready;
+    }
+
+    /// The worker has opened a journal, or an entry of that has been read.
+    pub fn hear(&mut self, number: u8) {
+        self.worker(number).watch.hear();
+    }
+
+    /// A report, written at `written` by the worker's clock, says that `calls` took `elapsed`. Their
+    /// tasks must have been finished. Returns when that was by the host's clock.
+    pub fn report(
+        &mut self,
+        number: u8,
+        calls: u32,
+        elapsed: Millis,
+        written: Millis,
+        now: Millis,
+    ) -> Millis {
         let worker = &mut self.workers[usize::from(number)];
-        worker.mid_batch = true;
         worker.watch.hear();
+        for handler in mem::take(&mut worker.ran) {
+            self.costs.learn(handler, calls, elapsed);
+        }
+        let written = worker.page_time(written, now);
+        self.horizon.learn(now - written, elapsed);
+        written
+    }
+
+    /// The calls that wait in the worker have been taken back. It gets no more until it is idle, nor
+    /// at all until it `knows`.
+    pub fn take_back(&mut self, number: u8, knows: bool) {
+        self.worker(number).intake = if knows { Intake::WhenIdle } else { Intake::Closed };
+    }
+
+    /// The worker has gone, and its tasks have been accounted for. If it `has_failed` before it saw
+    /// one through, that is a failed start.
+    pub fn lose(&mut self, number: u8, has_failed: bool, now: Millis) {
+        let Worker { status, round, .. } = mem::take(self.worker(number));
+        if status == Status::Proven || !has_failed {
+            self.forget_failures();
+        } else if let Some(again) = self.starts.fail(round, now) {
+            let worker = self.worker(number);
+            (worker.status, worker.start_deadline) = (Status::Resting, again);
+        }
+    }
+
+    /// Something has changed, or has shown that a start can succeed.
+    pub fn forget_failures(&mut self) {
+        self.starts = Starts::default();
     }
 
     pub(in crate::engine) fn check(&mut self, now: Millis) {
         self.workers.iter_mut().for_each(|worker| worker.watch.check(now));
     }
 
-    pub(in crate::engine) fn end_batch(&mut self, number: u8, calls: u32, elapsed: Millis) {
-        let worker = &mut self.workers[usize::from(number)];
-        worker.mid_batch = false;
-        for handler in worker.ran {
-            self.batch_sizes.learn(handler, calls, elapsed);
-        }
+    fn worker(&mut self, number: u8) -> &mut Worker {
+        &mut self.workers[usize::from(number)]
     }
 
-    /// The worker has gone, and its tasks have been accounted for.
-    pub(in crate::engine) fn lose(&mut self, number: u8, now: Millis, tasks_in_line: bool) {
-        let worker = core::mem::take(&mut self.workers[usize::from(number)]);
-        if worker.status != Status::Proven && !self.failing {
-            self.failing = tasks_in_line;
-            self.failed_rounds += 1;
-            if self.failed_rounds >= MAX_FAILED_ROUNDS {
-                self.cooling_until = now + COOL_DOWN;
-            }
-        }
-    }
-
-    fn size(&self) -> u32 {
-        self.workers.len() as u32
-    }
-
-    fn choose(&self, task: Task, now: Millis) -> Choice {
-        let constraints = task.constraints();
-        let share = self.batch_sizes.share(constraints);
-        let (first, candidates) = match constraints.group {
-            Some(bound) => (bound as usize, &self.workers[bound as usize..][..1]),
-            None => (0, &self.workers[..]),
-        };
-        let (mut free, mut absent) = (None, None);
-        let (mut live, mut starting) = (0, 0);
-        for (offset, worker) in candidates.iter().enumerate() {
-            let number = (first + offset) as u8;
-            if worker.can_add(share) {
-                return Choice::Send(number);
-            } else if worker.is_free() {
-                free = free.or(Some(number));
-            } else if worker.status == Status::Absent {
-                absent = absent.or(Some(number));
-            } else {
-                live += 1;
-                starting += u32::from(worker.status == Status::Starting);
-            }
-        }
-        let is_needed = starting < task.backlog.in_line();
-        match (free, absent) {
-            (Some(number), _) => Choice::Send(number),
-            (_, Some(number)) if is_needed && !self.failing && now >= self.cooling_until => {
-                Choice::Spawn(number)
-            }
-            _ if live == 0 => Choice::Wait(Wait::Forever),
-            _ if constraints.group.is_some() => Choice::Wait(Wait::Parked),
-            _ => Choice::Wait(Wait::InLine(NEVER)),
-        }
+    fn spawn(&mut self, number: u8, now: Millis) -> Step {
+        let (round, deadline) = (self.starts.round(), now + self.start_timeout);
+        let worker = self.worker(number);
+        (worker.status, worker.round, worker.start_deadline) = (Status::Starting, round, deadline);
+        StepKind::Spawn.of(number.into())
     }
 }
 
@@ -143,90 +149,101 @@ impl Gate for Workers {
 
     fn ask(&self, task: Task, now: Millis) -> Result<(), Wait> {
         match self.choose(task, now) {
-            Choice::Send(_) => Ok(()),
+            Choice::Send(..) => Ok(()),
             Choice::Spawn(_) => Err(Wait::InLine(NEVER)),
             Choice::Wait(wait) => Err(wait),
         }
     }
 
-    /// Puts the task into the message for its worker.
+    /// Puts the task into the feed of its worker.
     fn charge(&mut self, task: Task, now: Millis) {
-        let Choice::Send(number) = self.choose(task, now) else { return };
+        let Choice::Send(number, index) = self.choose(task, now) else { return };
+        let Constraints { handler, size, .. } = *task.constraints();
+        let cost = self.costs.expected(handler);
         *self.assigned.get_or_fill(task.id, &0) = number;
-        // Busy workers get a part too: if this batch turns out slow, they must not be left idle.
-        let sharers = self.size() - self.open_batches;
-        let worker = &mut self.workers[usize::from(number)];
-        if worker.load == 0 {
+        self.unposted += u32::from(size);
+        if index == 0 {
+            // A journal would slow down a call that nothing is about to follow.
             let waiting: u32 = task.backlog.lanes().iter().map(|lane| lane.waiting).sum();
-            (worker.room, worker.quota) = (MESSAGE, waiting.div_ceil(sharers.max(1)));
-            worker.watch = Watch::new(now);
-            worker.ran = HandlerSet::default();
-            self.open_batches += u32::from(sharers > 0);
+            let idle = self.workers.iter().filter(|worker| worker.is_idle()).count();
+            let rivals = if task.constraints().group.is_some() { 1 } else { idle };
+            let is_followed = waiting as usize > rivals && cost < LONG;
+            let worker = self.worker(number);
+            worker.intake = if is_followed { Intake::Ahead } else { Intake::WhenIdle };
+            (worker.watch, worker.busy_since) = (Watch::new(now), now);
         }
-        worker.load += 1;
-        worker.quota -= 1;
-        worker.room -= self.batch_sizes.share(task.constraints());
+        self.follows = self.worker(number).feed.insert(index, Sent { id: task.id, cost, size });
     }
 
     fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId> {
         let number = self.worker_of(task.id);
-        let worker = &mut self.workers[usize::from(number)];
-        worker.load -= 1;
+        let worker = self.worker(number);
+        worker.feed.remove(task.id);
         if was_run {
-            worker.status = Status::Proven;
-            self.failed_rounds = 0;
             worker.ran.insert(task.constraints().handler);
+            if mem::replace(&mut worker.status, Status::Proven) != Status::Proven {
+                self.forget_failures();
+            }
         }
         Some(number.into())
     }
 
-    /// The earliest time by which a worker must be ready, or is to be checked.
+    /// The earliest time by which a worker must be ready, or is to be tried again or checked.
     fn next_deadline(&self) -> Millis {
         self.workers.iter().filter_map(Worker::deadline).fold(NEVER, smaller)
     }
 
     fn accepts(&mut self, task: &mut Constraints) -> bool {
-        task.group = task.group.map(|affinity| affinity % self.size());
-        self.uses_affinity |= task.group.is_some();
-        // Its time counts from when it is sent, so it must not wait behind others there.
-        task.alone |= task.timeout < NEVER;
+        task.group = task.group.map(|affinity| affinity % self.workers.len() as u32);
         true
     }
 
-    /// Starting a worker and watching a batch do. Giving one task to a free worker does not, but a
-    /// task with an affinity may need a worker started although another is free.
     fn needs_time(&self, in_line: u32) -> bool {
-        self.uses_affinity
-            || in_line > u32::from(self.workers.iter().any(Worker::is_free))
-            || self.next_deadline() < NEVER
+        in_line > 0 || self.next_deadline() < NEVER
     }
 
-    /// Finds a worker that is late to start, or stuck.
+    /// Finds a worker that is to be tried again, is late to start, or is stuck.
     fn advance(&mut self, now: Millis) -> Option<Step> {
-        self.workers.iter_mut().zip(0..).find_map(|(worker, number)| {
-            if worker.status == Status::Starting && worker.start_deadline <= now {
-                return Some(StepKind::StartTimedOut.of(number));
+        (0..=u8::MAX).take(self.workers.len()).find_map(|number| {
+            let worker = self.worker(number);
+            if !worker.is_coming() {
+                let is_stalled = worker.next_check().is_some() && worker.watch.take_stall();
+                is_stalled.then(|| StepKind::Stalled.of(number.into()))
+            } else if now < worker.start_deadline {
+                None
+            } else if worker.status == Status::Resting {
+                Some(self.spawn(number, now))
+            } else if worker.watch.confirm_overdue() {
+                Some(StepKind::StartTimedOut.of(number.into()))
+            } else {
+                worker.start_deadline = now + MOMENT;
+                None
             }
-            (worker.load > 1 && worker.watch.take_stall()).then(|| StepKind::Stalled.of(number))
         })
     }
 
-    /// Starts a worker if that would help. Otherwise the messages are about to be sent.
-    fn rest(&mut self, head: Option<Task>, in_line: u32, now: Millis) -> Option<Step> {
+    /// Starts a worker if that would help. Otherwise the calls are about to be posted.
+    fn rest(&mut self, head: Option<Task>, _: u32, now: Millis) -> Option<Step> {
         if let Some(Choice::Spawn(number)) = head.map(|task| self.choose(task, now)) {
-            let worker = &mut self.workers[usize::from(number)];
-            (worker.status, worker.start_deadline) = (Status::Starting, now + self.start_timeout);
-            return Some(StepKind::Spawn.of(number.into()));
+            return Some(self.spawn(number, now));
         }
-        self.workers.iter_mut().for_each(|worker| worker.quota = 0);
-        self.open_batches = 0;
-        self.failing &= in_line > 0;
+        self.unposted = 0;
         None
     }
 
-    /// A worker is spared until the rest of its batch has been taken back.
-    fn extra_grace(&self, task: Task) -> Option<Millis> {
-        self.workers[usize::from(self.worker_of(task.id))].next_check().map(|_| INTERVAL)
+    /// The worker says when it really starts a call. One that is idle, and never does, is blocked.
+    fn start_delay(&self, task: Task) -> Millis {
+        let worker = &self.workers[usize::from(self.worker_of(task.id))];
+        if worker.feed.first() == Some(task.id) { self.start_timeout } else { NEVER }
+    }
+
+    /// A worker is also spared until the calls that wait in it have been taken back.
+    fn extra_time(&mut self, task: Task, is_stopping: bool) -> Option<Millis> {
+        let worker = self.worker(self.worker_of(task.id));
+        if is_stopping && worker.next_check().is_some() {
+            return Some(INTERVAL);
+        }
+        (!worker.watch.confirm_overdue()).then_some(MOMENT)
     }
 
     fn postpone(&mut self, by: Millis) {

@@ -1,8 +1,9 @@
 import type { Attempt } from '../../core/attempt.js';
 import type { Attempts } from '../../core/attempts.js';
+import type { Context } from '../../support/context.js';
 import type { Sender } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
-import type { Handler } from '../protocol.js';
+import { type Handler, NO_CALL, Wants } from '../protocol.js';
 
 /** What a call needs of the worker that it is for. */
 export interface Callee {
@@ -12,11 +13,25 @@ export interface Callee {
   _retire(error: Error): void;
 }
 
+/** The arguments of each task whose buffers have come back from a worker. Its own are detached. */
+const returned = new WeakMap<Task, [args: unknown[], transfer: Transferable[]]>();
+
 /** An attempt that runs in a worker. */
 export class Call implements Attempt {
   _abandoned = false;
-  /** Its place in the batch that was sent. */
-  _position = 0;
+  _context?: Context;
+  /** What its worker knows it by, and the call that it is to follow there. */
+  _number = NO_CALL;
+  _follows = NO_CALL;
+  /** Its worker's journal mentions it. */
+  _mayHaveStarted = false;
+  /** Its worker will never start it, but has its buffers. */
+  _isStranded = false;
+  _arguments: unknown[];
+  _transfer: Transferable[] | undefined = undefined;
+  readonly _wants: number;
+  /** It has buffers to move, or arguments that a worker would have to clone again to isolate. */
+  readonly _goesAlone: boolean;
   /** The task forgets it on settling, which may be long before the call ends. */
   readonly _sender: Sender | undefined;
 
@@ -25,9 +40,15 @@ export class Call implements Attempt {
     readonly _id: number,
     readonly _callee: Callee,
     readonly _handler: Handler,
-    readonly _arguments: unknown[],
   ) {
-    this._sender = _task._lazy?._sender;
+    const lazy = _task._lazyState();
+    const { transfer, timeout = Infinity, onYield } = lazy._options ?? {};
+    this._arguments = _task._arguments();
+    if (transfer?.length)
+      [this._arguments, this._transfer] = returned.get(_task) ?? [this._arguments, transfer];
+    this._wants = (timeout < Infinity ? Wants.Start : 0) | (onYield ? Wants.Yields : 0);
+    this._goesAlone = !!this._transfer || lazy._isLarge;
+    this._sender = lazy._sender;
   }
 
   _stop(): void {
@@ -41,5 +62,9 @@ export class Call implements Attempt {
   /** The worker never started it. */
   _putBack(): void {
     this._callee._attempts._putBack(this);
+  }
+
+  _takeBuffers(args: unknown[], transfer: Transferable[]): void {
+    if (!this._abandoned) returned.set(this._task, [args, transfer]);
   }
 }

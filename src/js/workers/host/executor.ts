@@ -2,18 +2,26 @@ import type { Core } from '../../core/core.js';
 import type { Ending, Executor } from '../../core/executor.js';
 import { Field, NONE, StepKind } from '../../engine/generated/constants.js';
 import * as engine from '../../engine/generated/engine.js';
+import { Deferred } from '../../support/deferred.js';
 import type { CheckedOptions } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
 import type { Handler } from '../protocol.js';
 import { Call } from './call.js';
 import type { WorkerPoolOptions } from './options.js';
+import { openPort } from './open-port.js';
 import type { OpenPort } from './port.js';
 import { Remote, type RemoteOwner } from './remote.js';
-import { openWebPort } from './web-port.js';
+import { Setups } from './setups.js';
+import { kilobytesOf } from './size.js';
+
+/** Arguments of more kilobytes than this take longer to clone than a message takes. */
+const LARGE = 16;
 
 /** Sends calls to the workers that the engine picks, and starts and ends those as it says. */
 export class WorkerExecutor implements Executor, RemoteOwner {
   readonly _openPort: OpenPort;
+  readonly _idleTimeout: number;
+  readonly _setups = new Setups();
   private readonly _hasHandlers: boolean;
   private readonly _startTimeout: number;
   private readonly _remotes = new Map<number, Remote>();
@@ -23,9 +31,11 @@ export class WorkerExecutor implements Executor, RemoteOwner {
 
   constructor(
     readonly _core: Core,
-    { create, size, startTimeout = 10_000 }: WorkerPoolOptions,
+    { create, size, startTimeout = 10_000, idleTimeout }: WorkerPoolOptions,
   ) {
-    this._openPort = (listener) => openWebPort(create, listener);
+    this._openPort = (listener) => openPort(create, listener);
+    // The handlers of a worker file may keep state, which ending it would lose.
+    this._idleTimeout = idleTimeout ?? (create ? Infinity : 10_000);
     this._hasHandlers = !!create;
     this._startTimeout = startTimeout;
     const cores = globalThis.navigator?.hardwareConcurrency;
@@ -49,14 +59,35 @@ export class WorkerExecutor implements Executor, RemoteOwner {
 
   _draft(task: Task, { affinity, transfer }: CheckedOptions): void {
     const handle = this._core._handle;
-    // The engine keeps 256 batch sizes, and a prime spreads hashes over them. A function is known by
+    // The engine keeps 256 costs, and a prime spreads hashes over them. A function is known by
     // the length of its source, which a new closure of it shares and which is free to read.
     const handler = this._handlerOf(task);
     const name = typeof handler === 'string' ? handler : String(handler[0].length);
     engine.draft_field(handle, Field.Handler, hash(name) % 251);
     if (affinity !== undefined) engine.draft_field(handle, Field.Group, hash(String(affinity)));
-    // Moved buffers cannot be sent again, so the task must never be handed back with a batch.
-    if (transfer?.length) engine.draft_field(handle, Field.Alone, 1);
+    const size = kilobytesOf(task._arguments(), transfer);
+    if (size) engine.draft_field(handle, Field.Size, size);
+    task._lazyState()._isLarge = size > LARGE;
+  }
+
+  _setUp(name: string, args: unknown[]): Promise<void> {
+    const done = this._setups._add(name, args, (setup) => {
+      const live = [...this._remotes.values()].filter((remote) => remote._isReady);
+      return Promise.all(
+        live.map((remote) => {
+          const done = new Deferred();
+          remote._setUp(setup, done);
+          return done._promise;
+        }),
+      );
+    });
+    // The set-up that it replaces may be why they failed.
+    engine.forget_failed_starts(this._core._handle);
+    return done;
+  }
+
+  _reconcile(): void {
+    for (const remote of this._remotes.values()) remote._outbox._flushCancelled();
   }
 
   _looksAhead(): boolean {
@@ -69,7 +100,7 @@ export class WorkerExecutor implements Executor, RemoteOwner {
       poll();
       again = false;
       for (const remote of this._remotes.values()) {
-        if (remote._outbox.length && remote._flush()) again = true;
+        if (remote._outbox._calls.length && remote._flush()) again = true;
       }
     }
   }
@@ -92,7 +123,9 @@ export class WorkerExecutor implements Executor, RemoteOwner {
       this._spawn(subject);
     } else if (kind === StepKind.StartTimedOut) {
       const message = `the worker did not call expose() within ${this._startTimeout} ms (startTimeout)`;
-      this._remotes.get(subject)?._retire(new Error(message));
+      const remote = this._remotes.get(subject);
+      if (remote) remote._retire(new Error(message));
+      else this._onLost(subject);
     } else {
       this._remotes.get(subject)?._onStall();
     }
@@ -101,32 +134,36 @@ export class WorkerExecutor implements Executor, RemoteOwner {
 
   _runningTasks(): Task[] {
     const calls = [...this._remotes.values()].flatMap((remote) => [
-      ...remote._sent._calls,
-      ...remote._outbox,
+      ...remote._sent.values(),
+      ...remote._outbox._calls,
     ]);
-    return calls.flatMap((call) => (call && !call._abandoned ? call._task : []));
+    return calls.flatMap((call) => (call._abandoned ? [] : call._task));
   }
 
-  _onLost(number: number, error: unknown): void {
+  _onLost(number: number, error?: unknown): void {
     this._remotes.delete(number);
     this._lastLoss = error;
-    engine.worker_lost(this._core._handle, number, performance.now());
+    engine.worker_lost(this._core._handle, number, !!error, performance.now());
   }
 
-  /** The remotes stay listed, because the engine may yet find one late to start. */
   _close(): void {
     for (const remote of this._remotes.values()) remote._close();
+    this._remotes.clear();
   }
 
   private _start(task: Task, id: number): void {
-    const remote = this._remotes.get(engine.worker_of(this._core._handle, id)) as Remote;
+    const { _handle: handle, _attempts: attempts } = this._core;
+    const remote = this._remotes.get(engine.worker_of(handle, id)) as Remote;
+    const follows = engine.call_follows(handle);
     task._begin();
-    const call = new Call(task, id, remote, this._handlerOf(task), task._arguments());
-    this._core._attempts._adopt(call);
-    remote._outbox.push(call);
+    const call = new Call(task, id, remote, this._handlerOf(task));
+    if (follows !== NONE) call._follows = (attempts._entries[follows] as Call)._number;
+    attempts._adopt(call);
+    remote._outbox._add(call);
   }
 
   private _spawn(number: number): void {
+    if (this._core._disposed) return;
     try {
       this._remotes.set(number, new Remote(this, number));
     } catch (error) {

@@ -1,39 +1,37 @@
-/** Turns calls into a message, and finds those that keep it from being sent. */
+/** Turns calls into messages. */
 
 import { cloneError } from '../errors.js';
-import { type Handler, Kind, TAG, type ToWorker } from '../protocol.js';
+import { type Handler, WANTS_BITS } from '../protocol.js';
 import type { Call } from './call.js';
 
-/** Also tells each call its position. */
-export function encode(calls: Call[]): ToWorker {
+/** Splits calls into the runs that can share a message: numbered in order, and to be run in that order. */
+export function batchesOf(calls: Call[]): Call[][] {
+  const batches: Call[][] = [];
+  let last: Call | undefined;
+  for (const call of calls) {
+    const continues =
+      last &&
+      call._follows === (last._follows && last._number) &&
+      call._number === last._number + 1;
+    if (continues && !call._goesAlone && !last?._goesAlone) batches.at(-1)?.push(call);
+    else batches.push([call]);
+    last = call;
+  }
+  return batches;
+}
+
+export function encode(calls: Call[]): unknown[] {
   const encoded: unknown[] = [];
   let last: Handler | undefined;
-  let position = 0;
-  for (const call of calls) {
-    call._position = position++;
-    encoded.push(call._handler === last ? 0 : call._handler, call._arguments.length);
-    for (const argument of call._arguments) encoded.push(argument);
-    last = call._handler;
+  for (const { _handler: handler, _arguments: args, _wants: wants } of calls) {
+    encoded.push(handler === last ? 0 : handler, (args.length << WANTS_BITS) | wants);
+    for (const argument of args) encoded.push(argument);
+    last = handler;
   }
-  return [TAG, Kind.Run, calls.length, encoded];
+  return encoded;
 }
 
-/** The calls whose own arguments cannot be cloned, or else all, each with its error. */
-export function findUnsendable(calls: Call[], cause: unknown): Map<Call, Error> {
-  const failures = new Map<Call, Error>();
-  // A call that is alone may have a transfer list, without which its arguments would fail too.
-  for (const call of calls.length > 1 ? calls : []) {
-    try {
-      structuredClone(call._arguments);
-    } catch (cause) {
-      failures.set(call, unsendable(call, cause));
-    }
-  }
-  if (!failures.size) for (const call of calls) failures.set(call, unsendable(call, cause));
-  return failures;
-}
-
-function unsendable({ _handler: handler }: Call, cause: unknown): Error {
+export function unsendable(handler: Handler, cause: unknown): Error {
   const callee = typeof handler === 'string' ? `"${handler}"` : 'the function';
   const problem = 'could not be cloned or transferred to the worker; a buffer may be detached';
   return cloneError(`the arguments of ${callee} ${problem}`, cause);

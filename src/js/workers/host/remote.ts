@@ -1,31 +1,46 @@
 import type { Attempts } from '../../core/attempts.js';
 import type { Core } from '../../core/core.js';
 import * as engine from '../../engine/generated/engine.js';
+import type { Deferred } from '../../support/deferred.js';
 import { report } from '../../support/report.js';
 import { unpack } from '../errors.js';
-import { type Entry, type FromWorker, Kind, TAG } from '../protocol.js';
+import { type Fatal, type FromWorker, Kind, NO_CALL, type Report, TAG } from '../protocol.js';
 import type { Call, Callee } from './call.js';
-import { encode, findUnsendable } from './outgoing.js';
-import type { OpenPort, Port, PortListener } from './port.js';
-import { SentBatch } from './sent-batch.js';
+import { Journal } from './journal.js';
+import { Outbox } from './outbox.js';
+import type { OpenPort } from './port.js';
+import { SentCalls } from './sent-calls.js';
+import type { Setup, Setups } from './setups.js';
+import { Tether, type TetherOwner } from './tether.js';
 
 /** What a remote needs of its pool. */
 export interface RemoteOwner {
   readonly _core: Core;
   readonly _openPort: OpenPort;
-  /** Every call to the worker has been accounted for. */
-  _onLost(number: number, error: Error): void;
+  readonly _idleTimeout: number;
+  readonly _setups: Setups;
+  /** Every call to the worker has been accounted for. Without an error, it was no longer needed. */
+  _onLost(number: number, error?: Error): void;
 }
 
+/** How long a worker that is past use has to return the buffers that were on their way to it. */
+const LAST_RETURNS = 1000;
+
 /** One worker, as its pool sees it. */
-export class Remote implements Callee, PortListener {
+export class Remote implements Callee, TetherOwner {
   readonly _attempts: Attempts;
-  /** Calls that have yet to be posted. */
-  _outbox: Call[] = [];
-  _sent = new SentBatch([]);
+  readonly _sent = new SentCalls();
+  readonly _outbox: Outbox;
+  _isReady = false;
   private readonly _core: Core;
-  private readonly _port: Port;
-  private _ready = false;
+  private readonly _tether: Tether;
+  private _journal: Journal | undefined;
+  /** The set-ups that it has yet to answer, each with whoever waits for it. */
+  private readonly _setups: [Setup, Deferred?][] = [];
+  /** Why it is to be ended, once it has returned every buffer. */
+  private _fault: Error | undefined;
+  private _lastReturns: ReturnType<typeof setTimeout> | undefined;
+  private _isClosed = false;
 
   /** Starts the worker, or throws. */
   constructor(
@@ -34,32 +49,43 @@ export class Remote implements Callee, PortListener {
   ) {
     this._core = _owner._core;
     this._attempts = this._core._attempts;
-    this._port = _owner._openPort(this);
+    this._tether = new Tether(this, _owner._openPort, _owner._idleTimeout);
+    this._outbox = new Outbox(this._tether._port, this._sent);
   }
 
   _onMessage(message: FromWorker): void {
-    this._core._loop._workAfter(() => this._receive(message));
+    this._core._loop._workAfter(() => {
+      this._receive(message);
+      if (this._fault && !this._sent.size) this._retire(this._fault);
+    });
+    if (!this._isClosed && !this._sent.size && !this._setups.length) this._tether._letGo();
   }
 
   _onFault(message: string, options?: ErrorOptions): void {
     this._core._loop._workAfter(() => this._retire(new Error(message, options)));
   }
 
-  /** Posts the outbox as one message, and returns whether any call stayed behind. */
+  _onUnused(): void {
+    this._core._loop._workAfter(() => this._retire());
+  }
+
+  /** Posts the calls in the outbox, and returns whether any stayed behind. */
   _flush(): boolean {
-    const batch = this._outbox;
-    this._outbox = [];
-    // Sorted first, because posting runs the getters of arguments, which may cancel more.
-    const cancelled = batch.filter((call) => call._abandoned);
-    const failures = this._post(batch.filter((call) => !call._abandoned));
-    for (const call of cancelled) call._putBack();
-    for (const [call, error] of failures) call._end(true, error);
-    return cancelled.length + failures.length > 0;
+    const hasLeftovers = this._outbox._flush(engine.is_watched(this._core._handle, this._number));
+    if (this._sent.size) this._tether._hold(this);
+    return hasLeftovers;
   }
 
   _cancel(call: Call): void {
-    if (this._sent._calls[call._position] === call)
-      this._port._post([TAG, Kind.Cancel, call._position]);
+    if (call._isStranded) this._sent._take(call._number)?._putBack();
+    else this._outbox._cancel(call);
+  }
+
+  /** `done` is resolved when the worker has run it or is gone, and rejected if it fails there. */
+  _setUp(setup: Setup, done?: Deferred): void {
+    this._setups.push([setup, done]);
+    this._tether._hold(this);
+    this._tether._port._post([TAG, Kind.SetUp, setup._name, setup._arguments]);
   }
 
   /**
@@ -67,85 +93,114 @@ export class Remote implements Callee, PortListener {
    * too, the calls that it does not mention are taken back.
    */
   _onStall(): void {
-    const sent = this._sent;
-    if (!sent._journal) return;
-    if (sent._started) return this._putBackFrom(sent._started);
-    const read = (entry: Entry) => {
+    const journal = this._journal;
+    if (journal?._last) return this._takeBack(NO_CALL, false);
+    if (!journal || journal._isOpen()) return;
+    journal._open((started, ended, value) => {
       engine.worker_heard(this._core._handle, this._number);
-      this._core._loop._workAfter(() => sent._read(entry));
-    };
-    sent._journal.onmessage = ({ data }) => read(data as Entry);
-    // Such an entry still counts, or a call that has started would be taken back.
-    sent._journal.onmessageerror = () => read([]);
+      this._sent._markStarted(started);
+      this._core._loop._workAfter(() => ended && this._sent._settle(ended, value));
+    });
   }
 
-  _retire(error: Error): void {
+  /** Without an error, it has no calls. */
+  _retire(error?: Error): void {
+    if (this._isClosed) return;
     this._close();
-    const unsent = this._outbox.splice(0);
-    const hit = this._sent._takeFrom(0);
-    for (const call of unsent) call._putBack();
-    for (const call of hit) call._end(true, error);
+    this._outbox._putBack();
+    if (error) this._sent._failAll(error);
     this._owner._onLost(this._number, error);
   }
 
   _close(): void {
-    this._sent._closeJournal();
-    this._port._close();
-  }
-
-  /** Returns the calls that could not be posted, with the reason. */
-  private _post(calls: Call[]): [Call, Error][] {
-    const first = calls[0];
-    if (!first) return [];
-    try {
-      // A task with a transfer list always travels alone.
-      this._port._post(encode(calls), first._task._lazy?._options?.transfer);
-      this._sent = new SentBatch(calls);
-      return [];
-    } catch (cause) {
-      const failures = findUnsendable(calls, cause);
-      const rest = calls.filter((call) => !failures.has(call));
-      return [...failures, ...this._post(rest)];
-    }
+    this._isClosed = true;
+    clearTimeout(this._lastReturns);
+    this._setJournal();
+    this._tether._close();
+    for (const [, done] of this._setups.splice(0)) done?._resolve(undefined);
   }
 
   private _receive(message: FromWorker): void {
-    if (message[1] === Kind.Report) this._onReport(message[2], message[3], message[4], message[5]);
-    else if (message[1] === Kind.Journal) this._onJournal(message[2]);
-    else if (message[1] === Kind.Ready) this._onReady();
-    else this._onFatal(message[2], message[3], message[4]);
+    switch (message[1]) {
+      case Kind.Report:
+        return this._onReport(message);
+      case Kind.Yield:
+        return this._sent._yield(message[2], message[3]);
+      case Kind.Journal:
+        engine.worker_heard(this._core._handle, this._number);
+        return this._setJournal(message[2]);
+      case Kind.Dropped:
+        return message[2].forEach((number) => this._sent._take(number)?._putBack());
+      case Kind.Returned:
+        this._sent.get(message[2])?._takeBuffers(message[3], message[4]);
+        return this._sent._take(message[2])?._putBack();
+      case Kind.Lapsed:
+        this._outbox._epoch++;
+        return this._takeBack(message[2], true);
+      case Kind.Ready:
+        return this._onReady();
+      case Kind.IsSetUp:
+        return this._onSetUp(message[2]);
+      case Kind.Fatal:
+        return this._onFatal(message);
+    }
   }
 
   private _onReady(): void {
-    if (!this._ready) engine.worker_ready(this._core._handle, this._number);
-    this._ready = true;
+    if (this._isReady) return;
+    this._isReady = true;
+    for (const setup of this._owner._setups._current()) this._setUp(setup);
+    engine.worker_ready(this._core._handle, this._number);
   }
 
-  private _onJournal(journal: MessagePort): void {
-    engine.worker_heard(this._core._handle, this._number);
-    this._sent._journal = journal;
-  }
-
-  private _onReport(first: number, outcomes: unknown[], kept: number, elapsed: number): void {
-    const next = first + outcomes.length / 2;
-    if (kept < Infinity) this._putBackFrom(next + kept);
-    for (let position = first, index = 0; position < next; position++, index += 2) {
-      this._sent._settle(position, outcomes[index], outcomes[index + 1]);
+  private _onReport([, , outcomes, starting, elapsed, written]: Report): void {
+    const handle = this._core._handle;
+    const now = performance.now();
+    for (let index = 0; index < outcomes.length; index += 2) {
+      this._sent._settle(outcomes[index] as number, outcomes[index + 1]);
     }
-    if (!kept) engine.batch_ended(this._core._handle, this._number, next, elapsed);
+    const at = engine.worker_reported(
+      handle,
+      this._number,
+      outcomes.length / 2,
+      elapsed,
+      written,
+      now,
+    );
+    const started = starting && this._sent.get(starting);
+    if (started && !started._abandoned) engine.call_started(handle, started._id, at);
   }
 
-  private _onFatal(message: string, end: number, uncaught: unknown): void {
-    const sent = this._sent;
-    this._outbox = sent._takeFrom(end);
+  private _onSetUp(error: unknown): void {
+    const [setup, done] = this._setups.shift() ?? [];
+    if (!error) return done?._resolve(undefined);
+    // Whoever asked for it is told, so the worker's replacement goes without it.
+    if (setup && done) this._owner._setups._remove([setup]);
+    done?._reject(unpack(error));
+  }
+
+  private _onFatal([, , message, running, uncaught]: Fatal): void {
     const cause = uncaught ? unpack(uncaught) : undefined;
+    const error = new Error(message, uncaught ? { cause } : undefined);
+    if (running === undefined) return this._retire(error);
+    this._takeBack(running, true);
+    engine.take_back(this._core._handle, this._number, false);
+    const hit = this._sent._take(running);
     // An error that fails no task would go unseen. One at the start fails those that wait.
-    if (uncaught && this._ready && sent._calls.every((call) => call?._abandoned ?? true))
-      report(cause);
-    this._onFault(message, uncaught ? { cause } : undefined);
+    if (uncaught && this._isReady && (hit?._abandoned ?? true)) report(cause);
+    this._fault = error;
+    this._lastReturns = setTimeout(() => this._onFault(message, { cause }), LAST_RETURNS);
+    hit?._end(true, error);
   }
 
-  private _putBackFrom(position: number): void {
-    for (const call of this._sent._takeFrom(position)) call._putBack();
+  private _takeBack(running: number, knows: boolean): void {
+    this._setJournal();
+    engine.take_back(this._core._handle, this._number, knows);
+    this._sent._takeBack(running, knows);
+  }
+
+  private _setJournal(port?: MessagePort): void {
+    this._journal?._close();
+    this._journal = port && new Journal(port);
   }
 }

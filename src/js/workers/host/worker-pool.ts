@@ -33,7 +33,7 @@ const PRIORITIES = ['critical', 'essential', 'normal', 'worker', 'idle'];
 const DEFAULT_GRACE = 5000;
 
 /**
- * Runs tasks in Web Workers, which start on demand. Cancelling a task keeps its worker; only when
+ * Runs tasks in Web Workers or Node's worker threads, which start on demand. Cancelling a task keeps its worker; only when
  * `grace` runs out is the worker terminated and replaced.
  *
  * @example
@@ -94,6 +94,17 @@ export class WorkerPool<Api extends object = Handlers, Priority extends string =
     const promise = task.promise;
     this._core._submit(task, checked);
     return promise;
+  }
+
+  /**
+   * Runs the handler once in every worker, present and future, before any call that is enrolled
+   * later. A later `setup` of the same handler replaces it. Resolves when the live workers have run it.
+   */
+  setup<K extends keyof Api>(name: K, args: ArgumentsOf<Api[K]>): Promise<void> {
+    this._core._checkOpen();
+    if (!Array.isArray(args)) throw is.invalid('args', 'an array', args);
+    this._core._executor._checkAction(is.string(name, 'name'));
+    return this._core._executor._setUp(name as string, args);
   }
 
   /** Calls an exposed handler with each item, as `Pool.map` does a function. */

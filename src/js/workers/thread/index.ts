@@ -1,8 +1,8 @@
 /** The worker's side of a `WorkerPool`. It loads no wasm. */
 
 import type { HandlerContext } from './context.js';
+import { ownPort } from './own-port.js';
 import { serve } from './serve.js';
-import { webPort } from './web-port.js';
 
 export type { HandlerContext } from './context.js';
 export { transfer } from './transfer.js';
@@ -29,13 +29,14 @@ export function expose<Api extends object>(handlers: Api & ThisType<HandlerConte
   if (typeof handlers !== 'object' || !handlers) {
     throw new TypeError('handlers must be an object of functions');
   }
-  if (!('WorkerGlobalScope' in globalThis)) {
+  const port = ownPort();
+  if (!port) {
     throw new TypeError(
       'expose() is for workers; on the page, import the handlers with "import type"',
     );
   }
   if (exposed) throw new TypeError('expose() has already been called in this worker');
   exposed = true;
-  serve(webPort(), handlers);
+  serve(port, handlers);
   return handlers;
 }

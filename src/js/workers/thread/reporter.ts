@@ -1,77 +1,55 @@
 import { cloneError, pack } from '../errors.js';
-import { type Entry, type FromWorker, Kind, TAG } from '../protocol.js';
+import { type Entry, Kind, NO_CALL, type Report, TAG } from '../protocol.js';
 import { isolate, isPrimitive } from './isolate.js';
-import type { JournalWriter, Port } from './port.js';
-import { transfers } from './transfer.js';
+import type { Port } from './port.js';
+import { takeTransfer } from './transfer.js';
+
+/** Cheap calls share a report for this long: enough to hide the cost of a message. */
+const INTERVAL = 1;
 
 /**
- * Tells the pool how the calls of a batch end.
+ * Tells the pool how calls end.
  *
  * Any call may block the worker for good, so the pool must be able to learn of each outcome before
- * the next call starts. Receiving is the costly half of a message, so a shared batch writes to a
- * journal: a port that the pool reads only if the batch is late. One report then repeats it all.
+ * the next call starts. Receiving is the costly half of a message, so cheap outcomes go to the
+ * journal, which the pool reads only if the worker falls silent. One report then repeats them all.
  */
 export class Reporter {
-  private readonly _start: number;
-  /** The position of the first call that has not been in a report. */
-  private _first = 0;
   private _outcomes: unknown[] = [];
   /** Those of the last outcome. */
   private _buffers: Transferable[] | undefined;
-  private readonly _journal: JournalWriter | undefined;
-  private _closed = false;
+  /** When the work that has not been in a report began. */
+  _since = 0;
 
-  constructor(
-    private readonly _port: Port,
-    calls: number,
-  ) {
-    const channel = calls > 1 ? _port._createChannel() : undefined;
-    this._start = _port._clock.now();
-    if (!channel) return;
-    _port._post([TAG, Kind.Journal, channel.port2], [channel.port2]);
-    this._journal = channel.port1;
-    this._write([]);
+  constructor(private readonly _port: Port) {}
+
+  _add(call: number, failed: boolean, value: unknown): void {
+    this._outcomes.push(failed ? -call : call, value);
+    this._buffers = takeTransfer(value);
   }
 
-  _elapsed(): number {
-    return this._port._clock.now() - this._start;
-  }
-
-  _add(failed: boolean, value: unknown): void {
-    this._outcomes.push(failed, value);
-    this._buffers = transfers.get(value as object);
-    // The handler may return the same object again, with other buffers in it.
-    if (this._buffers) transfers.delete(value as object);
-  }
-
-  /** Makes the last outcome known, and that the next call may start. */
-  _checkpoint(): void {
+  /** What to write before the call `next`. An outcome that is not in it has been reported. */
+  _entryFor(next: number, now: number): Entry {
     const outcomes = this._outcomes;
     const last = outcomes.length - 1;
+    const call = outcomes[last - 1] as number;
     // Buffers can be moved only once.
-    if (!this._buffers) {
+    if (last > 0 && Math.abs(call) + 1 === next && !this._buffers && now - this._since < INTERVAL) {
       try {
         const value = (outcomes[last] = isolate(outcomes[last]));
-        return this._write(isPrimitive(value) ? value : [outcomes[last - 1] as boolean, value]);
+        return call > 0 && isPrimitive(value) ? value : [call < 0, value];
       } catch (cause) {
         this._failLast(cause);
       }
     }
-    this._report(Infinity);
-    this._write([]);
+    this._flush(now);
+    return [next];
   }
 
-  /** Sends the outcomes so far. The worker will start none but the next `kept` calls. */
-  _report(kept: number): void {
-    if (this._closed) return;
-    const message: FromWorker = [
-      TAG,
-      Kind.Report,
-      this._first,
-      this._outcomes,
-      kept,
-      this._elapsed(),
-    ];
+  /** Sends the outcomes so far, and the number of a call that the pool is to time from now. */
+  _flush(now: number, starting = NO_CALL): void {
+    if (!this._outcomes.length && !starting) return;
+    const message: Report = [TAG, Kind.Report, this._outcomes, starting, now - this._since, now];
     try {
       this._port._post(message, this._buffers);
     } catch (cause) {
@@ -79,27 +57,25 @@ export class Reporter {
       this._failLast(cause);
       this._port._post(message);
     }
-    this._first += this._outcomes.length / 2;
     this._outcomes = [];
     this._buffers = undefined;
+    this._since = now;
   }
 
-  /** Sends a last report. */
-  _close(kept: number): void {
-    this._report(kept);
-    this._journal?.close();
-    this._closed = true;
-  }
-
-  private _write(entry: Entry): void {
-    this._journal?.postMessage(entry);
+  _sendYield(call: number, value: unknown): void {
+    try {
+      this._port._post([TAG, Kind.Yield, call, value], takeTransfer(value));
+    } catch (cause) {
+      throw unsendable('a yielded value', cause);
+    }
   }
 
   private _failLast(cause: unknown): void {
-    const error = cloneError(
-      'the result could not be cloned or transferred from the worker',
-      cause,
-    );
-    this._outcomes.splice(-2, 2, true, pack(error));
+    const call = Math.abs(this._outcomes.at(-2) as number);
+    this._outcomes.splice(-2, 2, -call, pack(unsendable('the result', cause)));
   }
+}
+
+function unsendable(what: string, cause: unknown): Error {
+  return cloneError(`${what} could not be cloned or transferred from the worker`, cause);
 }

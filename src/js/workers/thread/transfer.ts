@@ -1,8 +1,14 @@
-/** @internal */
-export const transfers = new WeakMap<object, Transferable[]>();
+const transfers = new WeakMap<object, Transferable[]>();
+
+/** @internal Once only: the handler may give the same object again, with other buffers in it. */
+export function takeTransfer(value: unknown): Transferable[] | undefined {
+  const buffers = transfers.get(value as object);
+  if (buffers) transfers.delete(value as object);
+  return buffers;
+}
 
 /**
- * Marks a result's buffers to be moved to the page, not copied. Returns `value`.
+ * Marks the buffers of a result, or of a yielded value, to be moved to the page, not copied. Returns `value`.
  *
  * @example
  * ```ts worker

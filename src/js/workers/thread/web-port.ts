@@ -3,22 +3,39 @@ import type { Port } from './port.js';
 
 /** The global scope of a Web Worker. */
 export function webPort(): Port {
+  const { port1, port2 } = new MessageChannel();
   return {
     // Looking it up costs as much as reading it.
     _clock: performance,
     _post: (message, transfer) => postMessage(message, transfer && { transfer }),
     _createChannel: () => new MessageChannel(),
-    _raise: (error) => reportError(error),
+
+    // A timer would do too, but nested ones wait 4 ms each.
+    _readMessages: () =>
+      new Promise((resolve) => {
+        port1.onmessage = resolve;
+        port2.postMessage(0);
+      }),
+
+    _import(source) {
+      const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+      const module = import(/* @vite-ignore */ /* webpackIgnore: true */ url);
+      return module.finally(() => URL.revokeObjectURL(url));
+    },
 
     _listen(listener) {
       addEventListener('message', ({ data }) => listener._onMessage(data));
       addEventListener('messageerror', () => listener._onUnreadable());
       addEventListener('error', (event) => {
         event.preventDefault();
-        listener._onError(event.message, event.error ?? event.message);
+        listener._onError(event.error ?? event.message);
+      });
+      addEventListener('unhandledrejection', (event) => {
+        event.preventDefault();
+        listener._onError(event.reason);
       });
       // Closing is silent, and the lock alone would not say which calls had been started.
-      self.close = () => listener._onClose();
+      self.close = () => listener._onClose('close()');
     },
 
     _holdLock(then) {

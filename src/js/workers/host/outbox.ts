@@ -1,0 +1,72 @@
+import { Kind, NO_CALL, type Run, TAG } from '../protocol.js';
+import type { Call } from './call.js';
+import { batchesOf, encode, unsendable } from './outgoing.js';
+import type { Port } from './port.js';
+import type { SentCalls } from './sent-calls.js';
+
+/** What has yet to be posted to one worker. */
+export class Outbox {
+  _calls: Call[] = [];
+  /** How often the worker has said that it has lapsed. */
+  _epoch = 0;
+  private _cancelled: number[] = [];
+  private _lastNumber = NO_CALL;
+
+  constructor(
+    private readonly _port: Port,
+    private readonly _sent: SentCalls,
+  ) {}
+
+  _add(call: Call): void {
+    call._number = ++this._lastNumber;
+    this._calls.push(call);
+  }
+
+  _cancel({ _number: number }: Call): void {
+    if (this._sent.has(number)) this._cancelled.push(number);
+  }
+
+  _flushCancelled(): void {
+    if (this._cancelled.length) this._port._post([TAG, Kind.Cancel, this._cancelled.splice(0)]);
+  }
+
+  /** Returns whether any call stayed behind. */
+  _flush(isWatched: boolean): boolean {
+    const calls = this._calls;
+    this._calls = [];
+    // Sorted first, because posting runs the getters of arguments, which may cancel more.
+    const cancelled = calls.filter((call) => call._abandoned);
+    const failures: [Call, Error][] = [];
+    for (const batch of batchesOf(calls.filter((call) => !call._abandoned))) {
+      this._post(batch, isWatched, failures);
+    }
+    for (const call of cancelled) call._putBack();
+    for (const [call, error] of failures) call._end(true, error);
+    return cancelled.length + failures.length > 0;
+  }
+
+  _putBack(): void {
+    for (const call of this._calls.splice(0)) call._putBack();
+  }
+
+  private _post(batch: Call[], isWatched: boolean, failures: [Call, Error][]): void {
+    const first = batch[0] as Call;
+    const message: Run = [
+      TAG,
+      Kind.Run,
+      first._number,
+      encode(batch),
+      first._follows,
+      this._epoch,
+      isWatched,
+    ];
+    if (first._transfer) message.push(first._transfer);
+    try {
+      this._port._post(message, first._transfer);
+      for (const call of batch) this._sent.set(call._number, call);
+    } catch (cause) {
+      if (batch.length === 1) failures.push([first, unsendable(first._handler, cause)]);
+      else for (const call of batch) this._post([call], isWatched, failures);
+    }
+  }
+}
