@@ -7,6 +7,7 @@ import { WorkerPool } from 'framelane';
 import { FixedThreadPool, PoolEvents, type ThreadPoolOptions } from 'poolifier-web-worker';
 import * as workerpool from 'workerpool';
 import { range } from '../harness/numbers.ts';
+import { thinPool } from './thin-pool.ts';
 import type { Handlers } from './handlers.ts';
 
 type Call = (
@@ -89,6 +90,7 @@ async function poolifier(size: number, options: ThreadPoolOptions): Promise<Call
 
 export const contenders: Record<string, (size: number) => Calling | Promise<Calling>> = {
   framelane,
+  'thin front': (size) => thinPool(range(size).map(() => start('thin'))),
   'comlink, round robin': (size) => comlinkPool(size, roundRobin),
   'comlink, first free worker': (size) => comlinkPool(size, firstFree),
   workerpool: workerpoolPool,

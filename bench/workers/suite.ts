@@ -11,6 +11,7 @@ import { listTiles, publishTiles } from './tiles.ts';
 
 const contenders: Contender[] = [
   { name: 'framelane', role: 'ours' },
+  { name: 'thin front', role: 'floor' },
   { name: 'comlink, round robin', role: 'peer' },
   { name: 'comlink, first free worker', role: 'peer' },
   { name: 'workerpool', role: 'peer' },

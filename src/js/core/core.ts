@@ -29,6 +29,8 @@ import type { Partitions } from './partitions.js';
 import type { Priorities } from './priorities.js';
 import { WorkLoop } from './work-loop.js';
 
+const NO_OPTIONS: CheckedOptions = {};
+
 /** What makes one kind of queue. */
 export interface CoreSettings<E extends Executor> {
   _priorities: Priorities;
@@ -96,10 +98,10 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
    */
   _insert(task: Task, options?: CheckedOptions): boolean {
     this._checkOpen();
-    if (task._lazy && hasTraits(task)) options ??= {};
+    if (task._lazy && hasTraits(task)) options ??= NO_OPTIONS;
     const answer = options
       ? this._enrollWith(task, options)
-      : engine.enroll(this._handle, this._priorities._laneOf(task._priority));
+      : this._enrollPlain(task);
     if (answer < 0) throw enrollError(-answer, options?.weight ?? task.weight);
     this._attempts._entries[(task._id = answer >> 1)] = task;
     task._queue = this;
@@ -221,6 +223,15 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     this._attempts._releaseAll();
     this._loop._reconcileNow();
     this._listeners = undefined;
+  }
+
+  private _enrollPlain(task: Task): number {
+    const lane = this._priorities._laneOf(task._priority);
+    const executor = this._executor;
+    if (!executor._draft) return engine.enroll(this._handle, lane);
+    executor._check?.(task, NO_OPTIONS);
+    executor._draft(task, NO_OPTIONS);
+    return engine.enroll_draft(this._handle, lane);
   }
 
   private _enrollWith(task: Task, options: CheckedOptions): number {

@@ -29,11 +29,11 @@ export class Call implements Attempt {
   _isStranded = false;
   _arguments: unknown[];
   _transfer: Transferable[] | undefined = undefined;
-  readonly _wants: number;
+  readonly _wants: number = 0;
   /** It has buffers to move, or arguments that a worker would have to clone again to isolate. */
-  readonly _goesAlone: boolean;
+  readonly _goesAlone: boolean = false;
   /** The task forgets it on settling, which may be long before the call ends. */
-  readonly _sender: Sender | undefined;
+  readonly _sender: Sender | undefined = undefined;
 
   constructor(
     readonly _task: Task,
@@ -41,11 +41,11 @@ export class Call implements Attempt {
     readonly _callee: Callee,
     readonly _handler: Handler,
   ) {
-    const lazy = _task._lazyState();
-    const { transfer, timeout = Infinity, onYield } = lazy._options ?? {};
     this._arguments = _task._arguments();
-    if (transfer?.length)
-      [this._arguments, this._transfer] = returned.get(_task) ?? [this._arguments, transfer];
+    const lazy = _task._lazy;
+    if (!lazy) return;
+    const { transfer, timeout = Infinity, onYield } = lazy._options ?? {};
+    if (transfer?.length) [this._arguments, this._transfer] = returned.get(_task) ?? [this._arguments, transfer];
     this._wants = (timeout < Infinity ? Wants.Start : 0) | (onYield ? Wants.Yields : 0);
     this._goesAlone = !!this._transfer || lazy._isLarge;
     this._sender = lazy._sender;

@@ -62,12 +62,12 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     // The engine keeps 256 costs, and a prime spreads hashes over them. A function is known by
     // the length of its source, which a new closure of it shares and which is free to read.
     const handler = this._handlerOf(task);
-    const name = typeof handler === 'string' ? handler : String(handler[0].length);
-    engine.draft_field(handle, Field.Handler, hash(name) % 251);
+    const number = typeof handler === 'string' ? hash(handler) : handler[0].length;
+    engine.draft_field(handle, Field.Handler, number % 251);
     if (affinity !== undefined) engine.draft_field(handle, Field.Group, hash(String(affinity)));
     const size = kilobytesOf(task._arguments(), transfer);
     if (size) engine.draft_field(handle, Field.Size, size);
-    task._lazyState()._isLarge = size > LARGE;
+    if (size > LARGE) task._lazyState()._isLarge = true;
   }
 
   _setUp(name: string, args: unknown[]): Promise<void> {

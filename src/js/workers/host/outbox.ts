@@ -1,6 +1,6 @@
 import { Kind, NO_CALL, type Run, TAG } from '../protocol.js';
 import type { Call } from './call.js';
-import { batchesOf, encode, unsendable } from './outgoing.js';
+import { continues, encode, unsendable } from './outgoing.js';
 import type { Port } from './port.js';
 import type { SentCalls } from './sent-calls.js';
 
@@ -34,12 +34,18 @@ export class Outbox {
   _flush(isWatched: boolean): boolean {
     const calls = this._calls;
     this._calls = [];
+    const cancelled: Call[] = [];
+    const batches: Call[][] = [];
+    let batch: Call[] = [];
     // Sorted first, because posting runs the getters of arguments, which may cancel more.
-    const cancelled = calls.filter((call) => call._abandoned);
-    const failures: [Call, Error][] = [];
-    for (const batch of batchesOf(calls.filter((call) => !call._abandoned))) {
-      this._post(batch, isWatched, failures);
+    for (let index = 0, last; index < calls.length; index++) {
+      const call = calls[index] as Call;
+      if (call._abandoned) cancelled.push(call);
+      else if (last && continues(call, last)) batch.push((last = call));
+      else batches.push((batch = [(last = call)]));
     }
+    const failures: [Call, Error][] = [];
+    for (const batch of batches) this._post(batch, isWatched, failures);
     for (const call of cancelled) call._putBack();
     for (const [call, error] of failures) call._end(true, error);
     return cancelled.length + failures.length > 0;

@@ -4,28 +4,19 @@ import { cloneError } from '../errors.js';
 import { type Handler, WANTS_BITS } from '../protocol.js';
 import type { Call } from './call.js';
 
-/** Splits calls into the runs that can share a message: numbered in order, and to be run in that order. */
-export function batchesOf(calls: Call[]): Call[][] {
-  const batches: Call[][] = [];
-  let last: Call | undefined;
-  for (const call of calls) {
-    const continues =
-      last &&
-      call._follows === (last._follows && last._number) &&
-      call._number === last._number + 1;
-    if (continues && !call._goesAlone && !last?._goesAlone) batches.at(-1)?.push(call);
-    else batches.push([call]);
-    last = call;
-  }
-  return batches;
+/** Whether the calls can share a message: they are numbered in order, and are to run in that order. */
+export function continues(call: Call, last: Call): boolean {
+  const isNext = call._number === last._number + 1 && call._follows === (last._follows && last._number);
+  return isNext && !call._goesAlone && !last._goesAlone;
 }
 
 export function encode(calls: Call[]): unknown[] {
   const encoded: unknown[] = [];
   let last: Handler | undefined;
-  for (const { _handler: handler, _arguments: args, _wants: wants } of calls) {
+  for (let index = 0; index < calls.length; index++) {
+    const { _handler: handler, _arguments: args, _wants: wants } = calls[index] as Call;
     encoded.push(handler === last ? 0 : handler, (args.length << WANTS_BITS) | wants);
-    for (const argument of args) encoded.push(argument);
+    for (let place = 0; place < args.length; place++) encoded.push(args[place]);
     last = handler;
   }
   return encoded;

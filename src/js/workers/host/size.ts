@@ -9,16 +9,16 @@ const FIELD = 64;
 const SAMPLE = 8;
 const DEPTH = 4;
 
-export function kilobytesOf(args: unknown[], moved: Transferable[] = []): number {
+export function kilobytesOf(args: unknown[], moved: Transferable[] | undefined): number {
   let bytes = 0;
-  for (const argument of args) bytes += bytesOf(argument, moved, DEPTH);
+  for (let index = 0; index < args.length; index++) bytes += bytesOf(args[index], moved, DEPTH);
   return bytes < 1024 ? 0 : bytes / 1024;
 }
 
-function bytesOf(value: unknown, moved: Transferable[], depth: number): number {
+function bytesOf(value: unknown, moved: Transferable[] | undefined, depth: number): number {
   if (!isObject(value)) return typeof value === 'string' ? value.length : 0;
   const buffer: unknown = ArrayBuffer.isView(value) ? value.buffer : value;
-  if (buffer instanceof ArrayBuffer) return moved.includes(buffer) ? 0 : buffer.byteLength;
+  if (buffer instanceof ArrayBuffer) return moved?.includes(buffer) ? 0 : buffer.byteLength;
   if (!depth || buffer !== value) return 0;
   const [count, sample] = sampleOf(value);
   let bytes = 0;

@@ -65,8 +65,7 @@ export class WorkerPool<Api extends object = Handlers, Priority extends string =
     this._core = new Core({
       _priorities: new Priorities(aPriorityList(names, 'priorities')),
       _grace: settings.grace ?? DEFAULT_GRACE,
-      // Every task has a handler to tell the engine of, so none goes without options.
-      _defaults: taskDefaults(settings) ?? {},
+      _defaults: taskDefaults(settings),
       _processEvent: 'worker-task:process',
       _createExecutor: (core) => new WorkerExecutor(core, settings),
     });
