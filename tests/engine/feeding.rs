@@ -49,7 +49,7 @@ fn nothing_waits_behind_a_handler_that_is_slow_or_has_not_been_timed() {
 #[test]
 fn at_first_more_than_a_frame_of_work_is_sent_and_never_more_than_1024_calls() {
     assert_eq!(sent_after(&[(1, 10.0)]), 3);
-    assert_eq!(sent_after(&[(20, 29.0)]), 15);
+    assert_eq!(sent_after(&[(20, 29.0)]), 14);
     assert_eq!(sent_after(&[(1000, 0.0)]), 1024);
 }
 
@@ -116,7 +116,7 @@ fn a_call_that_came_alone_keeps_no_journal_and_so_is_not_followed() {
 fn large_arguments_are_sent_a_few_at_a_time_up_to_a_bound() {
     let mut queue = timed(1, &[(1000, 0.0)]);
     (0..50).for_each(|_| _ = queue.add(Constraints { size: 500, ..Constraints::NONE }));
-    assert_eq!([(); 6].map(|()| queue.drain(0.0).len()), [4, 4, 4, 4, 0, 0]);
+    assert_eq!([(); 6].map(|()| queue.drain(0.0).len()), [4, 4, 4, 0, 0, 0]);
 }
 
 #[test]

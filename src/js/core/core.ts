@@ -99,9 +99,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   _insert(task: Task, options?: CheckedOptions): boolean {
     this._checkOpen();
     if (task._lazy && hasTraits(task)) options ??= NO_OPTIONS;
-    const answer = options
-      ? this._enrollWith(task, options)
-      : this._enrollPlain(task);
+    const answer = options ? this._enrollWith(task, options) : this._enrollPlain(task);
     if (answer < 0) throw enrollError(-answer, options?.weight ?? task.weight);
     this._attempts._entries[(task._id = answer >> 1)] = task;
     task._queue = this;

@@ -24,7 +24,6 @@ impl Workers {
             None => (0, &self.workers[..]),
         };
         let may_send_ahead = self.unposted + u32::from(constraints.size) <= MAX_UNPOSTED;
-        let horizon = self.horizon.cost();
         let (mut absent, mut best) = (None, None::<(u8, Place)>);
         let (mut live, mut coming) = (0, 0);
         for (offset, worker) in candidates.iter().enumerate() {
@@ -39,7 +38,7 @@ impl Workers {
             coming += u32::from(worker.is_coming());
             if may_send_ahead
                 && worker.takes_more()
-                && let Some(place) = worker.feed.place_for(task, horizon)
+                && let Some(place) = worker.feed.place_for(task, &self.horizon)
                 && best.is_none_or(|(_, best)| place.wait < best.wait)
             {
                 best = Some((number, place));

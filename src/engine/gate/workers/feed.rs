@@ -3,14 +3,12 @@
 use alloc::collections::VecDeque;
 
 use super::costs::{Cost, LONG};
+use super::horizon::Horizon;
 use crate::engine::TaskId;
 use crate::engine::gate::Task;
 
 /// More would only make the page work longer at a stretch.
 const MAX_CALLS: usize = 1024;
-
-/// The most that arguments may take while they wait, in kilobytes.
-const MAX_SIZE: u32 = 8192;
 
 /// However much they cost, a call may pass this many of its own priority.
 const FEW: usize = 8;
@@ -48,7 +46,7 @@ impl Feed {
     }
 
     /// A place behind the first call and ahead of the less urgent ones, if that is within `horizon`.
-    pub fn place_for(&self, task: Task, horizon: Cost) -> Option<Place> {
+    pub fn place_for(&self, task: Task, horizon: &Horizon) -> Option<Place> {
         let first = self.calls.front().filter(|first| first.cost < LONG)?;
         let entry = task.backlog.entry(task.id);
         let (mut index, mut wait, mut outranks) = (self.len(), self.cost, false);
@@ -63,13 +61,13 @@ impl Feed {
         }
         let passed = self.len() - index;
         let has_room = if passed == 0 {
-            self.size + u32::from(task.constraints().size) <= MAX_SIZE
+            self.size + u32::from(task.constraints().size) <= horizon.size()
         } else {
             // Ever better ranks would otherwise pile the whole backlog up here.
-            outranks || passed <= FEW || self.cost - wait < 2 * horizon
+            outranks || passed <= FEW || self.cost - wait < 2 * horizon.cost()
         };
         // The first may be about to end, so it counts for nothing.
-        (has_room && index < MAX_CALLS && wait - first.cost < horizon)
+        (has_room && index < MAX_CALLS && wait - first.cost < horizon.cost())
             .then_some(Place { index, wait })
     }
 

@@ -7,13 +7,19 @@ use crate::engine::{Millis, larger, smaller};
 const FIRST_DELAY: Millis = 12.0;
 
 /// A delay is forgotten over about this much of the workers' time.
-const MEMORY: Millis = 500.0;
+const MEMORY: Millis = 150.0;
 
 /// A worker reads its messages only this often, so even a prompt page has to be that far ahead.
 const LEAST: Millis = 3.0;
 
 /// Past this, priority and cancelling matter more than a page that is that busy.
 const MOST: Millis = 50.0;
+
+/// Arguments that wait cost memory and cache, so they are allowed this many kilobytes for each
+/// millisecond of delay, within bounds.
+const SIZE_RATE: f64 = 512.0;
+const LEAST_SIZE: u32 = 1024;
+const MOST_SIZE: u32 = 8192;
 
 /// The longest that a report has lately waited to be read.
 pub struct Horizon {
@@ -30,6 +36,11 @@ impl Horizon {
     /// A report of `elapsed` of work was read after `delay`.
     pub fn learn(&mut self, delay: Millis, elapsed: Millis) {
         self.delay = larger(smaller(delay, MOST), self.delay * MEMORY / (MEMORY + elapsed));
+    }
+
+    /// In kilobytes.
+    pub fn size(&self) -> u32 {
+        ((SIZE_RATE * self.delay) as u32).clamp(LEAST_SIZE, MOST_SIZE)
     }
 
     /// With room for calls that are quicker than expected.

@@ -45,7 +45,8 @@ export class Call implements Attempt {
     const lazy = _task._lazy;
     if (!lazy) return;
     const { transfer, timeout = Infinity, onYield } = lazy._options ?? {};
-    if (transfer?.length) [this._arguments, this._transfer] = returned.get(_task) ?? [this._arguments, transfer];
+    if (transfer?.length)
+      [this._arguments, this._transfer] = returned.get(_task) ?? [this._arguments, transfer];
     this._wants = (timeout < Infinity ? Wants.Start : 0) | (onYield ? Wants.Yields : 0);
     this._goesAlone = !!this._transfer || lazy._isLarge;
     this._sender = lazy._sender;

@@ -6,7 +6,8 @@ import type { Call } from './call.js';
 
 /** Whether the calls can share a message: they are numbered in order, and are to run in that order. */
 export function continues(call: Call, last: Call): boolean {
-  const isNext = call._number === last._number + 1 && call._follows === (last._follows && last._number);
+  const isNext =
+    call._number === last._number + 1 && call._follows === (last._follows && last._number);
   return isNext && !call._goesAlone && !last._goesAlone;
 }
 

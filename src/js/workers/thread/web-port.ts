@@ -10,11 +10,13 @@ export function webPort(): Port {
     _post: (message, transfer) => postMessage(message, transfer && { transfer }),
     _createChannel: () => new MessageChannel(),
 
-    // A timer would do too, but nested ones wait 4 ms each.
+    // Nested timers wait 4 ms each, and WebKit passes a message through the page's thread, which may be
+    // rendering. Whichever comes first will do.
     _readMessages: () =>
       new Promise((resolve) => {
         port1.onmessage = resolve;
         port2.postMessage(0);
+        setTimeout(resolve);
       }),
 
     _import(source) {
