@@ -11,6 +11,7 @@ export const TAG = 'framelane';
 export const enum Kind {
   Run,
   Cancel,
+  Lapse,
   SetUp,
   Ready,
   Journal,
@@ -59,6 +60,8 @@ export type Run = Message<
 export type ToWorker =
   | Run
   | Message<Kind.Cancel, [calls: number[]]>
+  /** The pool has taken back the calls of that epoch. */
+  | Message<Kind.Lapse, [epoch: number]>
   | Message<Kind.SetUp, [name: string, args: unknown[]]>;
 
 /**

@@ -94,7 +94,11 @@ export class Remote implements Callee, TetherOwner {
    */
   _onStall(): void {
     const journal = this._journal;
-    if (journal?._last) return this._takeBack(NO_CALL, false);
+    if (journal?._last) {
+      // It will have lapsed by itself, unless the journal was held up. Either way it now says so.
+      this._tether._port._post([TAG, Kind.Lapse, this._outbox._epoch]);
+      return this._takeBack(NO_CALL, false);
+    }
     if (!journal || journal._isOpen()) return;
     journal._open((started, ended, value) => {
       engine.worker_heard(this._core._handle, this._number);

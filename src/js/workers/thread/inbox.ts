@@ -17,7 +17,7 @@ export interface Waiting {
 /** The calls that wait in a worker, in the order that the pool has given them. */
 export class Inbox {
   _calls: Waiting[] = [];
-  private _epoch = 0;
+  _epoch = 0;
 
   constructor(private readonly _port: Port) {}
 

@@ -50,6 +50,10 @@ export class Runner {
     if (calls.includes(this._running)) this._context?._cancel();
   }
 
+  _endEpoch(epoch: number): void {
+    if (epoch === this._inbox._epoch) this._lapse();
+  }
+
   /** The pool ends the worker when it hears this. With `hitsAll`, it cannot tell which calls are sound. */
   _fail(message: string, uncaught?: unknown, hitsAll = false): void {
     if (this._hasFailed) return;

@@ -12,6 +12,7 @@ export function serve(port: Port, handlers: object): void {
       const message = data as ToWorker;
       if (message[1] === Kind.Run) runner._add(message);
       else if (message[1] === Kind.Cancel) runner._cancel(message[2]);
+      else if (message[1] === Kind.Lapse) runner._endEpoch(message[2]);
       else runner._setUp(message[2], message[3]);
     },
     _onUnreadable: () => runner._fail('the worker could not read its arguments', undefined, true),
