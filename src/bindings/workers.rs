@@ -38,6 +38,11 @@ pub fn worker_ready(handle: Handle, worker: u8) {
 }
 
 #[wasm_bindgen]
+pub fn set_up_worker(handle: Handle, worker: u8, now: Millis) {
+    queue(handle).tell_of_worker(worker, |workers| workers.set_up(worker, now));
+}
+
+#[wasm_bindgen]
 pub fn worker_heard(handle: Handle, worker: u8) {
     queue(handle).tell_of_worker(worker, |workers| workers.hear(worker));
 }

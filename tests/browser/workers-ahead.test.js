@@ -27,6 +27,24 @@ eachHost((inPage) => {
     expect(notes.indexOf('urgent')).toBeLessThan(7);
   });
 
+  test('urgent calls keep their order past one that is cancelled or cannot be sent', async () => {
+    const notes = await inPage(async ({ inOneBatch, outcome, times }) => {
+      const { rig } = await inOneBatch(times(8, (index) => ['spin', index, 10]));
+      const urgent = (text) => rig.call('as', ['note', text], { priority: 'critical' });
+      const [, second] = ['a', 'b'].map(urgent);
+      outcome(urgent(Symbol()));
+      urgent('c');
+      const cancelled = urgent('cancelled');
+      await rig.nextBatch();
+      cancelled.abort();
+      urgent('d');
+      await second.promise;
+      await rig.queue.idle();
+      return rig.notes.filter((note) => /^[a-d]$/.test(note));
+    });
+    expect(notes).toEqual(['a', 'b', 'c', 'd']);
+  });
+
   test('a timeout counts from the real start', async () => {
     const results = await inPage(async ({ inOneBatch, times }) => {
       const calls = [...times(60, (index) => ['spin', index, 10]), ['untilAborted', 'last']];

@@ -213,6 +213,22 @@ eachHost((inPage) => {
     expect(failures).toEqual([like(/failed to start.*refused/), like(/create returns.*Worker/)]);
   });
 
+  test('a create that disposes of its pool leaves no worker', async () => {
+    const terminated = await inPage(async ({ open, startWorker }) => {
+      let terminated = false;
+      const create = () => {
+        const worker = startWorker('worker.js');
+        const terminate = worker.terminate.bind(worker);
+        rig.queue.dispose();
+        return Object.assign(worker, { terminate: () => (terminate(), (terminated = true)) });
+      };
+      const rig = open({ create });
+      await rig.run('echo');
+      return terminated;
+    });
+    expect(terminated).toBe(true);
+  });
+
   test('a worker that the application terminates fails its call, and is replaced', async () => {
     const results = await inPage(async ({ open }) => {
       const rig = open();

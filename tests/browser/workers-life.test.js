@@ -35,6 +35,33 @@ eachHost((inPage, page) => {
       expect(seen).toEqual(['TileError: bad style', ['day']]);
     });
 
+    test.for([
+      ['close', /the worker called/],
+      ['crash', /stray/],
+      ['hold', /did not finish a setup within 2000 ms/],
+    ])('that does not return (%s) rejects, and costs no call', async ([name, message]) => {
+      const seen = await inPage(async ({ open, outcome }, name) => {
+        const rig = open({ startTimeout: 2000 });
+        await rig.run('echo');
+        const failure = outcome(rig.queue.setup(name, []));
+        return [await rig.run('echo', ['next']), await failure, (await probe.uncaught()).errors];
+      }, name);
+      expect(seen).toEqual(['next', like(message), []]);
+    });
+
+    test('that blocks has no call waiting in its worker, to time out or be lost', async () => {
+      const results = await inPage(async ({ open, outcomes, times }) => {
+        const rig = open({ grace: 0 });
+        await outcomes(times(50, () => rig.call('echo')));
+        rig.queue.setup('spin', ['setting up', 1500]);
+        const tasks = times(3, (index) => rig.call('echo', [index], { timeout: 1000 }));
+        await rig.heard('setting up');
+        tasks[1].abort('cancelled');
+        return outcomes(tasks);
+      });
+      expect(results).toEqual([0, 'cancelled', 2]);
+    });
+
     test('that fails in each new worker fails the tasks, until it is replaced', async () => {
       const seen = await inPage(async ({ open }) => {
         const rig = open();

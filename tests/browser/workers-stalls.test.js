@@ -99,6 +99,8 @@ eachHost((inPage) => {
       const results = await inPage(async ({ inOneBatch, outcomes, times }, duration) => {
         const calls = [
           ['echo'],
+          ['echo'],
+          ['echo'],
           ['echo', []],
           ['count'],
           ['bytes', 7],
@@ -116,6 +118,8 @@ eachHost((inPage) => {
       }, duration);
       const unsendable = expect.stringMatching(/^"DataCloneError: the result/);
       expect(results).toEqual([
+        'undefined',
+        'undefined',
         'undefined',
         '[]',
         '{"count":1}',

@@ -73,7 +73,8 @@ export type Report = Message<
   [outcomes: unknown[], starting: number, elapsed: number, written: number]
 >;
 
-/** The worker is past use, and will start no more. `running` is the call that this has hit. */
+/** The worker is past use, and will start no more. `running` is the call that this has hit, if any. It is
+ * missing where the worker cannot tell which calls are sound. */
 export type Fatal = Message<
   Kind.Fatal,
   [message: string, running: number | undefined, uncaught?: unknown]
@@ -91,8 +92,8 @@ export type FromWorker =
   /** A call that it will not start, with the buffers that were moved to it. */
   | Message<Kind.Returned, [call: number, args: unknown[], transfer: Transferable[]]>
   | Message<Kind.Lapsed, [running: number]>
-  /** The oldest set-up that it had yet to answer has succeeded, or has failed with `error`. */
-  | Message<Kind.IsSetUp, [error?: unknown]>
+  /** The oldest set-up that it had yet to answer has succeeded. A failure is `Fatal`. */
+  | Message<Kind.IsSetUp, []>
   | Fatal;
 
 /** Written before each call, which may yet not start. */
@@ -101,8 +102,8 @@ export type Entry =
   | [next: number]
   /** How the last call ended. The next is the one with the following number. */
   | [failed: boolean, value: unknown]
-  /** Short for `[false, value]`. */
-  | Primitive;
+  /** Short for `[false, value]`. Node would turn `undefined` into `null`. */
+  | Exclude<Primitive, undefined>;
 
 export type Primitive = string | number | bigint | boolean | null | undefined;
 

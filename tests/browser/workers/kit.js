@@ -123,7 +123,7 @@ export async function inOneBatch(calls, options, optionsOf = () => {}) {
 }
 
 /** Moves the buffer that a call has as its first argument. */
-export const moving = (_, buffer) => (buffer instanceof ArrayBuffer ? { transfer: [buffer] } : {});
+export const moving = (_, buffer) => (buffer?.byteLength ? { transfer: [buffer] } : {});
 
 /** A URL for a script that no linter could read as a file. */
 export const scriptOf = (source) =>

@@ -5,6 +5,7 @@ use alloc::collections::VecDeque;
 use super::costs::{Cost, LONG};
 use super::horizon::Horizon;
 use crate::engine::TaskId;
+use crate::engine::backlog::{Backlog, State};
 use crate::engine::gate::Task;
 
 /// More would only make the page work longer at a stretch.
@@ -72,8 +73,12 @@ impl Feed {
     }
 
     /// Returns the call that it is to follow, unless it goes last.
-    pub fn insert(&mut self, index: usize, call: Sent) -> Option<TaskId> {
-        let follows = (index < self.len()).then(|| self.calls[index - 1].id);
+    pub fn insert(&mut self, index: usize, call: Sent, backlog: &Backlog) -> Option<TaskId> {
+        // The worker may have dropped one that is cancelled, and would take it to have started.
+        let mut ahead = self.calls.range(..index).rev().map(|call| call.id);
+        let follows = (index < self.len()).then(|| {
+            ahead.find(|&id| backlog.state(id) != State::Stopping).unwrap_or(self.calls[0].id)
+        });
         self.cost += call.cost;
         self.size += u32::from(call.size);
         self.calls.insert(index, call);

@@ -73,9 +73,20 @@ impl Workers {
         self.workers[usize::from(number)].intake == Intake::Ahead
     }
 
-    /// The worker has said that it is ready.
+    /// The worker has said that it is ready, and has run every set-up.
     pub fn ready(&mut self, number: u8) {
-        self.worker(number).status = Status::Ready;
+        let worker = self.worker(number);
+        worker.is_setting_up = false;
+        if worker.status != Status::Proven {
+            worker.status = Status::Ready;
+        }
+    }
+
+    /// The worker has been sent a set-up. It gets no call until it is [`ready`](Self::ready) again.
+    pub fn set_up(&mut self, number: u8, now: Millis) {
+        let deadline = now + self.start_timeout;
+        let worker = self.worker(number);
+        (worker.is_setting_up, worker.start_deadline) = (true, deadline);
     }
 
     /// The worker has opened a journal, or an entry of that has been read.
@@ -95,6 +106,8 @@ impl Workers {
     ) -> Millis {
         let worker = &mut self.workers[usize::from(number)];
         worker.watch.hear();
+        // A set-up begins only when the last call has ended.
+        worker.start_deadline = now + self.start_timeout;
         for handler in mem::take(&mut worker.ran) {
             self.costs.learn(handler, calls, elapsed);
         }
@@ -172,7 +185,8 @@ impl Gate for Workers {
             worker.intake = if is_followed { Intake::Ahead } else { Intake::WhenIdle };
             (worker.watch, worker.busy_since) = (Watch::new(now), now);
         }
-        self.follows = self.worker(number).feed.insert(index, Sent { id: task.id, cost, size });
+        self.follows =
+            self.worker(number).feed.insert(index, Sent { id: task.id, cost, size }, task.backlog);
     }
 
     fn release(&mut self, task: Task, was_run: bool) -> Option<GroupId> {

@@ -28,7 +28,7 @@ pub struct Watch {
     due: Millis,
     silent_checks: u8,
     has_spoken: bool,
-    /// How many timers have fired since a deadline passed, if one has.
+    /// How many timers have fired since a deadline passed, if one has: to start, a timeout or a grace.
     overdue: Option<u8>,
 }
 

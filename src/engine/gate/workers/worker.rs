@@ -35,6 +35,8 @@ pub struct Worker {
     /// When it is to be ready, or to be tried again.
     pub start_deadline: Millis,
     pub round: u32,
+    /// It has a set-up to run once its calls have ended, and is like one that is starting until then.
+    pub is_setting_up: bool,
     pub feed: Feed,
     pub intake: Intake,
     pub ran: HandlerSet,
@@ -50,10 +52,11 @@ impl Worker {
         matches!(self.status, Status::Ready | Status::Proven)
             && self.feed.len() == 0
             && self.intake != Intake::Closed
+            && !self.is_setting_up
     }
 
     pub fn takes_more(&self) -> bool {
-        self.intake == Intake::Ahead && !self.watch.is_suspect()
+        self.intake == Intake::Ahead && !self.watch.is_suspect() && !self.is_setting_up
     }
 
     /// A call that is alone holds up no other, so only one with others behind it is watched.
@@ -63,6 +66,7 @@ impl Worker {
 
     pub fn is_coming(&self) -> bool {
         matches!(self.status, Status::Resting | Status::Starting)
+            || (self.is_setting_up && self.feed.len() == 0)
     }
 
     pub fn deadline(&self) -> Option<Millis> {

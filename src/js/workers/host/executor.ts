@@ -83,6 +83,7 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     });
     // The set-up that it replaces may be why they failed.
     engine.forget_failed_starts(this._core._handle);
+    this._core._reconcile();
     return done;
   }
 
@@ -122,8 +123,9 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     } else if (kind === StepKind.Spawn) {
       this._spawn(subject);
     } else if (kind === StepKind.StartTimedOut) {
-      const message = `the worker did not call expose() within ${this._startTimeout} ms (startTimeout)`;
       const remote = this._remotes.get(subject);
+      const late = remote?._isReady ? 'finish a setup' : 'call expose()';
+      const message = `the worker did not ${late} within ${this._startTimeout} ms (startTimeout)`;
       if (remote) remote._retire(new Error(message));
       else this._onLost(subject);
     } else {
@@ -166,6 +168,8 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     if (this._core._disposed) return;
     try {
       this._remotes.set(number, new Remote(this, number));
+      // By `create`, which is the application's.
+      if (this._core._disposed) this._close();
     } catch (error) {
       this._onLost(number, error);
     }

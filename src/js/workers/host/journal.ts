@@ -3,12 +3,17 @@ import { type Entry, NO_CALL } from '../protocol.js';
 /** The pool's end of a worker's journal. It is read only if the worker falls silent. */
 export class Journal {
   /** The call that the worker may have started last, by the entries read so far. */
-  _last = NO_CALL;
+  private _last = NO_CALL;
 
   constructor(private readonly _port: MessagePort) {}
 
   _isOpen(): boolean {
     return !!this._port.onmessage;
+  }
+
+  /** Whether what has been read ends with the start of a call. */
+  _isInCall(): boolean {
+    return this._last !== NO_CALL;
   }
 
   /**

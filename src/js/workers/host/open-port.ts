@@ -47,9 +47,9 @@ function createFunctionWorker(): Worker | NodeWorker {
     // Chromium starts no module worker from a blob in a sandboxed frame, or on `file:`.
     return new Worker((functionWorkerUrl ??= createScriptUrl()), { name: NAME });
   } catch (cause) {
-    // A content security policy throws a SecurityError, or nothing.
-    if (!(cause instanceof TypeError && 'trustedTypes' in globalThis)) throw cause;
-    throw new TypeError(`the page must allow a Trusted Types policy named "${NAME}"`, { cause });
+    const isUntrusted = cause instanceof TypeError && 'trustedTypes' in globalThis;
+    const needed = isUntrusted ? `a Trusted Types policy named "${NAME}"` : 'blob: workers';
+    throw new Error(`the content security policy must allow ${needed}`, { cause });
   }
 }
 

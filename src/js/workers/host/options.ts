@@ -22,7 +22,7 @@ export interface WorkerPoolOptions<Priority = string> extends SlotOptions<Priori
   create?: (() => Worker | NodeWorker) | undefined;
   /** Default: from `navigator.hardwareConcurrency`, leaving a core for the page. */
   size?: number | undefined;
-  /** How long a new worker has to call `expose`. Default 10,000. */
+  /** How long a new worker has to call `expose`, and any to run a `setup`. Default 10,000. */
   startTimeout?: number | undefined;
   /** A worker that has been idle this long is ended. Default: never, or 10,000 without `create`. */
   idleTimeout?: number | undefined;

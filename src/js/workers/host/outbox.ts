@@ -4,6 +4,9 @@ import { continues, encode, unsendable } from './outgoing.js';
 import type { Port } from './port.js';
 import type { SentCalls } from './sent-calls.js';
 
+/** By number, the calls that were cancelled, or could not be posted. */
+type Unsent = Map<number, [Call, Error?]>;
+
 /** What has yet to be posted to one worker. */
 export class Outbox {
   _calls: Call[] = [];
@@ -34,29 +37,32 @@ export class Outbox {
   _flush(isWatched: boolean): boolean {
     const calls = this._calls;
     this._calls = [];
-    const cancelled: Call[] = [];
+    const unsent: Unsent = new Map();
     const batches: Call[][] = [];
     let batch: Call[] = [];
     // Sorted first, because posting runs the getters of arguments, which may cancel more.
     for (let index = 0, last; index < calls.length; index++) {
       const call = calls[index] as Call;
-      if (call._abandoned) cancelled.push(call);
+      if (call._abandoned) unsent.set(call._number, [call]);
       else if (last && continues(call, last)) batch.push((last = call));
       else batches.push((batch = [(last = call)]));
     }
-    const failures: [Call, Error][] = [];
-    for (const batch of batches) this._post(batch, isWatched, failures);
-    for (const call of cancelled) call._putBack();
-    for (const [call, error] of failures) call._end(true, error);
-    return cancelled.length + failures.length > 0;
+    for (const batch of batches) this._post(batch, isWatched, unsent);
+    for (const [call, error] of unsent.values()) {
+      if (error) call._end(true, error);
+      else call._putBack();
+    }
+    return unsent.size > 0;
   }
 
   _putBack(): void {
     for (const call of this._calls.splice(0)) call._putBack();
   }
 
-  private _post(batch: Call[], isWatched: boolean, failures: [Call, Error][]): void {
+  private _post(batch: Call[], isWatched: boolean, unsent: Unsent): void {
     const first = batch[0] as Call;
+    // The worker would take a call that it never got to have started.
+    for (let gone; (gone = unsent.get(first._follows));) first._follows = gone[0]._follows;
     const message: Run = [
       TAG,
       Kind.Run,
@@ -71,8 +77,8 @@ export class Outbox {
       this._port._post(message, first._transfer);
       for (const call of batch) this._sent.set(call._number, call);
     } catch (cause) {
-      if (batch.length === 1) failures.push([first, unsendable(first._handler, cause)]);
-      else for (const call of batch) this._post([call], isWatched, failures);
+      if (batch.length === 1) unsent.set(first._number, [first, unsendable(first._handler, cause)]);
+      else for (const call of batch) this._post([call], isWatched, unsent);
     }
   }
 }

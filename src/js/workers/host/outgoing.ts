@@ -1,13 +1,13 @@
 /** Turns calls into messages. */
 
 import { cloneError } from '../errors.js';
-import { type Handler, WANTS_BITS } from '../protocol.js';
+import { type Handler, NO_CALL, WANTS_BITS } from '../protocol.js';
 import type { Call } from './call.js';
 
 /** Whether the calls can share a message: they are numbered in order, and are to run in that order. */
 export function continues(call: Call, last: Call): boolean {
-  const isNext =
-    call._number === last._number + 1 && call._follows === (last._follows && last._number);
+  const follows = last._follows === NO_CALL ? NO_CALL : last._number;
+  const isNext = call._number === last._number + 1 && call._follows === follows;
   return isNext && !call._goesAlone && !last._goesAlone;
 }
 

@@ -81,10 +81,11 @@ export class Remote implements Callee, TetherOwner {
     else this._outbox._cancel(call);
   }
 
-  /** `done` is resolved when the worker has run it or is gone, and rejected if it fails there. */
+  /** `done` is rejected if it fails there, and else resolved when the worker has run it or is gone. */
   _setUp(setup: Setup, done?: Deferred): void {
     this._setups.push([setup, done]);
     this._tether._hold(this);
+    engine.set_up_worker(this._core._handle, this._number, performance.now());
     this._tether._port._post([TAG, Kind.SetUp, setup._name, setup._arguments]);
   }
 
@@ -94,7 +95,7 @@ export class Remote implements Callee, TetherOwner {
    */
   _onStall(): void {
     const journal = this._journal;
-    if (journal?._last) {
+    if (journal?._isInCall()) {
       // It will have lapsed by itself, unless the journal was held up. Either way it now says so.
       this._tether._port._post([TAG, Kind.Lapse, this._outbox._epoch]);
       return this._takeBack(NO_CALL, false);
@@ -110,6 +111,7 @@ export class Remote implements Callee, TetherOwner {
   /** Without an error, it has no calls. */
   _retire(error?: Error): void {
     if (this._isClosed) return;
+    if (error && !this._fault) this._blameSetup(error);
     this._close();
     this._outbox._putBack();
     if (error) this._sent._failAll(error);
@@ -144,7 +146,7 @@ export class Remote implements Callee, TetherOwner {
       case Kind.Ready:
         return this._onReady();
       case Kind.IsSetUp:
-        return this._onSetUp(message[2]);
+        return this._onSetUp();
       case Kind.Fatal:
         return this._onFatal(message);
     }
@@ -154,7 +156,7 @@ export class Remote implements Callee, TetherOwner {
     if (this._isReady) return;
     this._isReady = true;
     for (const setup of this._owner._setups._current()) this._setUp(setup);
-    engine.worker_ready(this._core._handle, this._number);
+    if (!this._setups.length) engine.worker_ready(this._core._handle, this._number);
   }
 
   private _onReport([, , outcomes, starting, elapsed, written]: Report): void {
@@ -175,23 +177,30 @@ export class Remote implements Callee, TetherOwner {
     if (started && !started._abandoned) engine.call_started(handle, started._id, at);
   }
 
-  private _onSetUp(error: unknown): void {
-    const [setup, done] = this._setups.shift() ?? [];
-    if (!error) return done?._resolve(undefined);
+  private _onSetUp(): void {
+    this._setups.shift()?.[1]?._resolve(undefined);
+    if (!this._setups.length) engine.worker_ready(this._core._handle, this._number);
+  }
+
+  /** Fails the set-up that the worker was running, and says whether there was one. */
+  private _blameSetup(error: unknown): boolean {
+    const [setup, done] = (!this._sent.size && this._setups.shift()) || [];
     // Whoever asked for it is told, so the worker's replacement goes without it.
     if (setup && done) this._owner._setups._remove([setup]);
-    done?._reject(unpack(error));
+    done?._reject(error);
+    return !!setup;
   }
 
   private _onFatal([, , message, running, uncaught]: Fatal): void {
     const cause = uncaught ? unpack(uncaught) : undefined;
     const error = new Error(message, uncaught ? { cause } : undefined);
     if (running === undefined) return this._retire(error);
+    const isBlamed = this._blameSetup(cause ?? error);
     this._takeBack(running, true);
     engine.take_back(this._core._handle, this._number, false);
     const hit = this._sent._take(running);
     // An error that fails no task would go unseen. One at the start fails those that wait.
-    if (uncaught && this._isReady && (hit?._abandoned ?? true)) report(cause);
+    if (uncaught && this._isReady && !isBlamed && (hit?._abandoned ?? true)) report(cause);
     this._fault = error;
     this._lastReturns = setTimeout(() => this._onFault(message, { cause }), LAST_RETURNS);
     hit?._end(true, error);

@@ -8,9 +8,9 @@ export interface Waiting {
   readonly _arguments: unknown[];
   /** A set of `Wants`. */
   readonly _wants: number;
-  /** The message that it came in. */
-  readonly _message: Run;
-  /** Others came in it too, and may have the same objects. */
+  readonly _isWatched: boolean;
+  readonly _transfer: Transferable[] | undefined;
+  /** Others came in its message, and may have the same objects. */
   readonly _isShared: boolean;
 }
 
@@ -48,14 +48,13 @@ export class Inbox {
   }
 
   /** The pool still has the arguments of a call, unless they were moved. */
-  private _return({ _number: number, _arguments: args, _message: message }: Waiting): void {
-    const transfer = message[7];
+  private _return({ _number: number, _arguments: args, _transfer: transfer }: Waiting): void {
     if (transfer) this._port._post([TAG, Kind.Returned, number, args, transfer], transfer);
   }
 }
 
 function decode(message: Run): Waiting[] {
-  const [, , first, encoded] = message;
+  const [, , first, encoded, , , isWatched, transfer] = message;
   const calls: Waiting[] = [];
   let handler: Handler = '';
   for (let cursor = 0; cursor < encoded.length;) {
@@ -68,7 +67,8 @@ function decode(message: Run): Waiting[] {
       _handler: handler,
       _arguments: encoded.slice(start, cursor),
       _wants: shape & ((1 << WANTS_BITS) - 1),
-      _message: message,
+      _isWatched: isWatched,
+      _transfer: transfer,
       _isShared: start > 2 || cursor < encoded.length,
     });
   }

@@ -1,4 +1,5 @@
 import { builtIn } from '../../support/node.js';
+import { importAsData } from './import-source.js';
 import type { Port } from './port.js';
 
 /** A thread of `node:worker_threads`, if this is one. */
@@ -13,10 +14,7 @@ export function nodePort(): Port | undefined {
     // The first may run in the very turn of the event loop that has read the last message.
     _readMessages: () =>
       new Promise<void>((resolve) => timers.setImmediate(() => timers.setImmediate(resolve))),
-    _import: (source) =>
-      import(
-        /* @vite-ignore */ /* webpackIgnore: true */ `data:text/javascript,${encodeURIComponent(source)}`
-      ),
+    _import: importAsData,
     // The pool hears of its end as an event. The rest of the worker's script may yet throw.
     _holdLock: (then) => void timers.setImmediate(then),
 

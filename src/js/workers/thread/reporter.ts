@@ -37,7 +37,7 @@ export class Reporter {
     if (last > 0 && Math.abs(call) + 1 === next && !this._buffers && now - this._since < INTERVAL) {
       try {
         const value = (outcomes[last] = isolate(outcomes[last]));
-        return call > 0 && isPrimitive(value) ? value : [call < 0, value];
+        return call > 0 && isPrimitive(value) && value !== undefined ? value : [call < 0, value];
       } catch (cause) {
         this._failLast(cause);
       }

@@ -81,8 +81,9 @@ export class Runner {
     while (!this._hasFailed) {
       const call = this._inbox._calls[0];
       const isReadDue = call ? now - readAt >= READ_INTERVAL : journal._isOpen() && !hasRead;
-      if (this._setups.length) {
-        reporter._flush(now);
+      // The pool sends no call behind a set-up, so it holds up none.
+      if (!call && this._setups.length) {
+        this._rest(now);
         await this._runSetup();
         now = reporter._since = port._clock.now();
       } else if (isReadDue) {
@@ -110,7 +111,7 @@ export class Runner {
       reporter._flush(now);
       if (!journal._end(now)) return this._lapse();
       journal._open(now);
-    } else if (!journal._isOpen() && call._message[6]) {
+    } else if (!journal._isOpen() && call._isWatched) {
       reporter._flush(now);
       journal._open(now);
     }
@@ -170,25 +171,25 @@ export class Runner {
   private async _runSetup(): Promise<void> {
     const [name, args] = this._setups.shift() as [string, unknown[]];
     try {
-      const result = this._invoke(name, args);
-      this._watchTime();
-      await result;
-      this._port._post([TAG, Kind.IsSetUp]);
+      await this._invoke(name, args);
+      if (!this._hasFailed) this._port._post([TAG, Kind.IsSetUp]);
     } catch (error) {
-      this._port._post([TAG, Kind.IsSetUp, pack(error)]);
-      this._fail(`the setup "${name}" failed in the worker: ${describe(error)}`);
+      this._fail(`the setup "${name}" failed in the worker: ${describe(error)}`, pack(error));
     }
     this._context = undefined;
   }
 
   private _watchTime(): void {
     if (!this._journal._isOpen()) return;
-    this._timer ??= setTimeout(() => {
-      this._timer = undefined;
-      if (!this._context || !this._journal._isOpen()) return;
-      if (this._journal._timeLeft() > 0) this._watchTime();
-      else this._lapse();
-    }, Math.ceil(this._journal._timeLeft()));
+    this._timer ??= setTimeout(
+      () => {
+        this._timer = undefined;
+        if (!this._context || !this._journal._isOpen()) return;
+        if (this._journal._timeLeft() > 0) this._watchTime();
+        else this._lapse();
+      },
+      Math.max(0, Math.ceil(this._journal._timeLeft())),
+    );
   }
 
   private _rest(now: number): void {

@@ -1,4 +1,5 @@
 import { TAG } from '../protocol.js';
+import { importAsData, importUrl } from './import-source.js';
 import type { Port } from './port.js';
 
 /** The global scope of a Web Worker. */
@@ -19,11 +20,8 @@ export function webPort(): Port {
         setTimeout(resolve);
       }),
 
-    _import(source) {
-      const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-      const module = import(/* @vite-ignore */ /* webpackIgnore: true */ url);
-      return module.finally(() => URL.revokeObjectURL(url));
-    },
+    // Policies allow a blob sooner than data, but WebKit imports none on `file:`.
+    _import: (source) => importAsBlob(source).catch(() => importAsData(source)),
 
     _listen(listener) {
       addEventListener('message', ({ data }) => listener._onMessage(data));
@@ -48,4 +46,9 @@ export function webPort(): Port {
       else then();
     },
   };
+}
+
+function importAsBlob(source: string): Promise<unknown> {
+  const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  return importUrl(url).finally(() => URL.revokeObjectURL(url));
 }
