@@ -1,7 +1,7 @@
 /** The little of Node that the package uses. An import would make a bundler for the web look for it. */
 
 export interface NodeEmitter {
-  on(event: string, listener: (value: never) => void): unknown;
+  on(event: string, listener: (value: unknown) => void): unknown;
 }
 
 /** A `Worker` of `node:worker_threads`. */

@@ -40,7 +40,7 @@ export function announce(task: TaskRecord): void {
 
 function tell(task: TaskRecord): void {
   const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
-  if (lazy) leaveFamily(task, lazy);
+  if (lazy && (lazy._options ?? lazy._children)) leaveFamily(task, lazy);
   task._queue = undefined;
   const listeners = lazy?._listeners;
   if (lazy) letGo(task, lazy);

@@ -20,8 +20,8 @@ export function connectNodeWorker(worker: NodeWorker, listener: PortListener): P
   worker.on('messageerror', () => closed || listener._onFault(UNREADABLE));
   // It stays after the end, since an 'error' that no one listens to would end the process.
   worker.on('error', (cause: unknown) => onEnd(describe(cause), { cause }));
-  worker.on('exit', (code: number) =>
-    onEnd(`it exited with code ${code}${ready ? '' : ' before it called expose()'}`),
+  worker.on('exit', (code) =>
+    onEnd(`it exited with code ${describe(code)}${ready ? '' : ' before it called expose()'}`),
   );
   return {
     _post: (message, transfer) => worker.postMessage(message, transfer as never[]),
