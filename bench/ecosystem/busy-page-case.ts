@@ -1,10 +1,10 @@
 import { elapsed } from '../harness/meters.ts';
 import { format, type Target } from '../harness/report.ts';
 import type { Case } from '../harness/session.ts';
-import { BETWEEN, MANAGERS, POOL_STEP, POOL_WORKS, SHARED_STEP } from './plan.ts';
+import { BARE_LOOPS, BETWEEN, MANAGERS, POOL_STEP, POOL_WORKS, SHARED_STEP } from './plan.ts';
 import { publishCrate, publishPackage } from './publish.ts';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const AWAITED = 60;
 const BUDGET = 3;
 
@@ -25,9 +25,9 @@ export const busyPage: Case = async (session) => {
   const entries = [
     entry('sharedBudget', session.scale(200) + 1),
     entry('awaitedTasks', AWAITED),
-    ...POOL_WORKS.map((work) => entry('poolHold', session.scale(2000), work)),
+    ...[BARE_LOOPS, ...POOL_WORKS].map((work) => entry('poolHold', session.scale(2000), work)),
   ];
-  const [shared, awaited, ...pools] = await session.sample(entries, elapsed, ROUNDS);
+  const [shared, awaited, floor, ...pools] = await session.sample(entries, elapsed, ROUNDS);
   const managers = `${MANAGERS} busy managers and a Rust scheduler`;
   const targets: Target[] = [
     {
@@ -62,7 +62,10 @@ export const busyPage: Case = async (session) => {
       `Median of ${ROUNDS} rounds. The managers come from three copies of the package, and have ` +
       `steps of ${SHARED_STEP} ms. The pools have steps of ${POOL_STEP} ms, and wait for no timer.`,
     header: ['', 'measured'],
-    rows: [[`${managers}: mean work in a frame`, `${format(shared.mean)} ms`]],
+    rows: [
+      [`${managers}: mean work in a frame`, `${format(shared.mean)} ms`],
+      [`${BARE_LOOPS}: longest wait of a timer, beyond one step`, `${format(floor.beyondStep)} ms`],
+    ],
     targets,
   };
 };

@@ -4,7 +4,7 @@ import { expectCount, pick } from '../harness/check.ts';
 import { percentile, range, sum } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
 import { spin } from '../harness/spin.ts';
-import { BETWEEN, MANAGERS, POOL_STEP, SHARED_STEP } from './plan.ts';
+import { BARE_LOOPS, BETWEEN, MANAGERS, POOL_STEP, SHARED_STEP } from './plan.ts';
 
 const { Pool, TaskManager } = framelane;
 
@@ -107,9 +107,16 @@ export const poolHold: Workload = (contender) => {
   };
   const map = (size: number) =>
     new Pool().map(range(size), () => Promise.resolve(step())).toArray();
+  async function loop(size: number): Promise<void> {
+    for (let left = size; left > 0; left--) {
+      step();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
   const works: Record<string, (size: number) => Promise<unknown>> = {
     map,
     'ten maps': (size) => Promise.all(range(10).map(() => map(Math.ceil(size / 10)))),
+    [BARE_LOOPS]: (size) => Promise.all(range(10).map(() => loop(Math.ceil(size / 10)))),
     'work after an await': (size) =>
       new Pool({ concurrency: 100 }).map(range(size), () => Promise.resolve().then(step)).toArray(),
     'async generator': (size) =>

@@ -3,7 +3,7 @@
 //! A timer that is set from another is delayed: by 4 ms, and in a page that has long been hidden by
 //! up to a minute. Where that matters a message is sent too, and the timer is set again from that.
 
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 
 use js_sys::Function;
 
@@ -23,6 +23,8 @@ pub struct Alarm {
     set_at: Cell<Millis>,
     timer: Cell<Option<Request>>,
     message: Cell<Option<Request>>,
+    /// The last message, once it has come. It is kept only while the alarm is set again and again.
+    answered: RefCell<Option<Request>>,
     is_in_message: Cell<bool>,
     throttled_until: Cell<Millis>,
 }
@@ -31,7 +33,10 @@ impl Alarm {
     /// One that is too early is left to ring: with timeouts, every task would move it.
     #[inline(always)]
     pub fn is_stale(&self, wanted_at: Millis, is_idle: bool) -> bool {
-        self.at.get().map_or(wanted_at < NEVER, |set_for| wanted_at < set_for || is_idle)
+        match self.at.get() {
+            Some(set_for) => wanted_at < set_for || is_idle,
+            None => wanted_at < NEVER || self.answered.borrow().is_some(),
+        }
     }
 
     pub fn set(&self, callback: &Function, at: Millis, now: Millis) {
@@ -47,8 +52,14 @@ impl Alarm {
         // Chromium puts a timer of 0 ahead of those that are already due, so the message goes first.
         let delay = |at| if at == -NEVER && needs_message { 1.0 } else { at - now };
         self.timer.set(at.map(|at| Request::timer(&tagged(callback, ALARM), delay(at))));
-        let message = || Request::message(&tagged(callback, ALARM_MESSAGE));
+        let message = || match self.answered.take() {
+            Some(answered) => answered.repeat(),
+            None => Request::message(&tagged(callback, ALARM_MESSAGE)),
+        };
         self.message.set(needs_message.then(message).flatten());
+        if at.is_none() {
+            self.answered.take();
+        }
     }
 
     /// Says whether the event loop has had a proper turn. In a browser, messages can starve timers and
@@ -58,7 +69,9 @@ impl Alarm {
             self.throttled_until.set(now + THROTTLED_FOR);
         }
         self.timer.set(None);
-        self.message.set(None);
+        if let Some(message) = self.message.take().filter(|_| cause == ALARM_MESSAGE) {
+            self.answered.replace(Some(message));
+        }
         self.is_in_message.set(cause == ALARM_MESSAGE);
         cause == ALARM || self.trusts_messages(now)
     }

@@ -2,7 +2,7 @@
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, MessageChannel, MessagePort};
+use web_sys::{Document, MessageChannel};
 
 use super::global::{self, FrameSource};
 use crate::engine::Millis;
@@ -12,7 +12,7 @@ const VISIBILITY_CHANGE: &str = "visibilitychange";
 pub enum Request {
     Frame(FrameSource, JsValue),
     Timer(JsValue),
-    Message(MessagePort),
+    Message(MessageChannel),
     Visibility(Document, Function),
 }
 
@@ -31,10 +31,15 @@ impl Request {
     /// The next turn of the event loop, which unlike a timer is not throttled in a hidden page.
     pub fn message(callback: &Function) -> Option<Self> {
         let channel = MessageChannel::new().ok()?;
-        let port = channel.port1();
-        port.set_onmessage(Some(callback));
+        channel.port1().set_onmessage(Some(callback));
+        Self::Message(channel).repeat()
+    }
+
+    /// Once a message has come, sends another. A new channel for each makes Firefox pause for longer.
+    pub fn repeat(self) -> Option<Self> {
+        let Self::Message(channel) = &self else { return None };
         channel.port2().post_message(&JsValue::NULL).ok()?;
-        Some(Self::Message(port))
+        Some(self)
     }
 
     pub fn visibility(callback: Function) -> Option<Self> {
@@ -50,7 +55,7 @@ impl Drop for Request {
         match self {
             Self::Frame(source, handle) => drop(source.cancel(handle)),
             Self::Timer(handle) => global::clear_timeout(handle),
-            Self::Message(port) => port.close(),
+            Self::Message(channel) => channel.port1().close(),
             Self::Visibility(document, callback) => {
                 drop(document.remove_event_listener_with_callback(VISIBILITY_CHANGE, callback));
             }

@@ -95,4 +95,26 @@ eachBrowser((page) => {
       expect(name).toBe('TimeoutError');
     });
   });
+
+  test('a busy pool reuses the channel of its pauses, and closes it when idle', async () => {
+    const { made, sent, closed } = await page.evaluate(async () => {
+      const counts = { made: 0, sent: 0, closed: 0 };
+      const Native = MessageChannel;
+      window.MessageChannel = function () {
+        const channel = new Native();
+        const [post, close] = [channel.port2.postMessage, channel.port1.close];
+        counts.made++;
+        channel.port2.postMessage = (data) => (counts.sent++, post.call(channel.port2, data));
+        channel.port1.close = () => (counts.closed++, close.call(channel.port1));
+        return channel;
+      };
+      await new framelane.Pool().map(Array(300).keys(), () => probe.spin(1)).toArray();
+      await probe.frames(2);
+      window.MessageChannel = Native;
+      return counts;
+    });
+    // A timer that overtakes its message costs a channel.
+    expect(made).toBeLessThan(sent / 2);
+    expect(closed).toBe(made);
+  });
 });
