@@ -207,10 +207,16 @@ eachHost((inPage) => {
   test('a create that throws, or returns no worker, fails the task', async () => {
     const failures = await inPage(({ open }) =>
       Promise.all(
-        [() => probe.fail('refused'), () => {}].map((create) => open({ create }).run('echo')),
+        [() => probe.fail('refused'), () => {}, () => new MessageChannel().port1].map((create) =>
+          open({ create }).run('echo'),
+        ),
       ),
     );
-    expect(failures).toEqual([like(/failed to start.*refused/), like(/create returns.*Worker/)]);
+    expect(failures).toEqual([
+      like(/failed to start.*refused/),
+      like(/create returns.*Worker/),
+      like(/create returns.*Worker/),
+    ]);
   });
 
   test('a create that disposes of its pool leaves no worker', async () => {

@@ -22,7 +22,7 @@ export function openPort(create: CreateWorker | undefined, listener: PortListene
   let worker;
   try {
     worker = (create ?? createFunctionWorker)();
-    if (!worker?.postMessage) throw is.invalid('what create returns', 'a Worker', worker);
+    if (!worker?.terminate) throw is.invalid('what create returns', 'a Worker', worker);
   } catch (cause) {
     throw new Error(`${FAILED_TO_START}: ${describe(cause)}${create ? '' : `; ${USE_EXPOSE}`}`, {
       cause,
