@@ -75,6 +75,8 @@ describe('workers', () => {
       this.#reply(Kind.Report, outcomes, 0, 10, 0);
     }
 
+    terminate() {}
+
     #reply(...message) {
       const event = new MessageEvent('message', { data: [TAG, ...message] });
       setTimeout(() => this.dispatchEvent(event), 10);

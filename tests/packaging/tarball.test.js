@@ -117,6 +117,8 @@ describe('in a bundle', () => {
   });
 
   test('the worker entry has no engine', async () => {
-    expect(await bundle("export * from 'framelane/worker';")).not.toContain('WebAssembly');
+    const engine = /WebAssembly\.(Module|Instance|instantiate|compile)/;
+    expect(await bundle("export * from 'framelane';")).toMatch(engine);
+    expect(await bundle("export * from 'framelane/worker';")).not.toMatch(engine);
   });
 });
