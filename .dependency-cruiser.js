@@ -15,6 +15,8 @@ const MAY_IMPORT = {
   'local-queue.ts': BELOW_CLASSES,
   'pool/': BELOW_CLASSES,
   'group/': BELOW_CLASSES,
+  'fetch/(?!index.ts)': [...BELOW_CLASSES, 'pool/'],
+  'fetch/index.ts': ['index.ts'],
   'workers/protocol.ts': [],
   'workers/errors.ts': [],
   'workers/thread/': [...WORKER_SHARED, 'engine/generated/constants.ts'],

@@ -14,6 +14,12 @@ export const entries = [
   { specifier: 'framelane/slim', source: 'slim', output: 'slim' },
   { specifier: 'framelane/worker', source: 'workers/thread/index', output: 'worker' },
   {
+    specifier: 'framelane/fetch',
+    source: 'fetch/index',
+    output: 'fetch/index',
+    external: ['../index.js'],
+  },
+  {
     specifier: 'framelane/post-task',
     source: 'post-task/index',
     output: 'post-task/index',

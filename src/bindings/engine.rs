@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use framelane::engine::{Callers, Failures, LaneId, Millis, Queue, TaskOptions, Thread, Window};
 use framelane::web::{self, Driver};
 
-static THREAD: Thread = Thread::new();
+pub static THREAD: Thread = Thread::new();
 
 pub struct Engine {
     pub driver: Driver,

@@ -2,12 +2,11 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::engine::{Handle, engine, queue};
+use super::engine::{Handle, THREAD, engine, queue};
 use framelane::engine::gate::leases::Leases;
-use framelane::engine::gate::partitions::Partitions;
 use framelane::engine::gate::rates::{Rate, Rates};
 use framelane::engine::gate::weight::Weight;
-use framelane::engine::{GroupId, LaneId, Limit, Millis, Urgency};
+use framelane::engine::{LaneId, Limit, Millis, Urgency};
 
 #[wasm_bindgen]
 pub fn set_paused(handle: Handle, paused: bool) {
@@ -44,13 +43,18 @@ pub fn set_concurrency(handle: Handle, limit: f64) {
 }
 
 #[wasm_bindgen]
-pub fn set_partition_concurrency(handle: Handle, limit: f64) {
-    queue(handle).gate::<Partitions>().limit = limit as u32;
+pub fn set_max_wait(handle: Handle, max_wait: Millis) {
+    queue(handle).set_max_wait(max_wait);
 }
 
 #[wasm_bindgen]
-pub fn uses_partition(handle: Handle, partition: GroupId) -> bool {
-    queue(handle).uses_partition(partition)
+pub fn set_max_waiting(handle: Handle, limit: f64) {
+    queue(handle).set_max_waiting(limit as u32);
+}
+
+#[wasm_bindgen]
+pub fn is_crowded(handle: Handle) -> bool {
+    queue(handle).is_crowded()
 }
 
 #[wasm_bindgen]
@@ -80,8 +84,14 @@ pub fn add_lease(handle: Handle) {
 }
 
 #[wasm_bindgen]
-pub fn wants_lease(handle: Handle) -> bool {
-    queue(handle).wants_lease()
+pub fn deny_leases(handle: Handle) {
+    queue(handle).gate::<Leases>().is_denied = true;
+}
+
+/// A frozen page would still be granted what it has asked for, and could not give it back.
+#[wasm_bindgen]
+pub fn leases_wanted(handle: Handle) -> u32 {
+    if THREAD.is_frozen() { 0 } else { queue(handle).leases_wanted() }
 }
 
 #[wasm_bindgen]

@@ -46,8 +46,13 @@ pub fn retry(handle: Handle, id: TaskId) -> i32 {
 }
 
 #[wasm_bindgen]
-pub fn back_off(handle: Handle, id: TaskId, wait: Option<Millis>, now: Millis) -> bool {
+pub fn back_off(handle: Handle, id: TaskId, wait: Option<Millis>, now: Millis) -> Millis {
     queue(handle).back_off(id, now, wait)
+}
+
+#[wasm_bindgen]
+pub fn restart_timeout(handle: Handle, id: TaskId, at: Millis) {
+    timed_queue(handle).restart_timeout(id, at);
 }
 
 #[wasm_bindgen]

@@ -15,7 +15,8 @@ const WINDOW_FLAG_BITS: u32 = 3;
 #[wasm_bindgen]
 pub fn open_window(handle: Handle, ordered: bool, buffer: Option<f64>, eager: bool) -> usize {
     let buffer = buffer.map(|buffer| buffer as u32);
-    let window = Window::new(ordered, buffer, queue(handle).concurrency(), eager);
+    let mut window = Window::new(ordered, buffer, queue(handle).concurrency(), eager);
+    window.limit_lookahead(queue(handle).max_waiting());
     queue(handle).set_expects_more(true);
     engine(handle).windows.borrow_mut().insert(window)
 }

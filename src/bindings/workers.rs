@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use wasm_bindgen::prelude::*;
 
 use super::NONE;
-use super::engine::{Handle, queue, timed_queue};
+use super::engine::{Handle, queue};
 use framelane::engine::gate::workers::Workers;
 use framelane::engine::{Millis, TaskId};
 
@@ -58,11 +58,6 @@ pub fn worker_reported(
 ) -> Millis {
     queue(handle)
         .tell_of_worker(worker, |workers| workers.report(worker, calls, elapsed, written, now))
-}
-
-#[wasm_bindgen]
-pub fn call_started(handle: Handle, id: TaskId, at: Millis) {
-    timed_queue(handle).call_started(id, at);
 }
 
 #[wasm_bindgen]

@@ -2,6 +2,8 @@
 //!
 //! `std`'s `BinaryHeap` cannot, and tombstones would keep cancelled work in memory.
 
+use core::ops::Range;
+
 use super::table::Table;
 use super::{LaneId, TaskId};
 
@@ -56,6 +58,16 @@ impl Heap {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    pub fn at(&self, position: u32) -> Entry {
+        self.entries[position]
+    }
+
+    /// The positions whose entries that of `position` precedes, once the heap has been read.
+    #[inline(always)]
+    pub fn children(&self, position: u32) -> Range<u32> {
+        (position * ARITY).max(1)..self.len.min((position + 1) * ARITY)
     }
 
     /// The task that is cheapest to remove.
@@ -138,7 +150,7 @@ impl Heap {
     fn sift_down(&mut self, positions: &mut Positions, position: u32) {
         let (sinking, mut hole) = (self.entries[position], position);
         loop {
-            let (first, end) = ((hole * ARITY).max(1), self.len.min((hole + 1) * ARITY));
+            let Range { start: first, end } = self.children(hole);
             if first >= end {
                 break;
             }

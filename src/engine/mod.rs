@@ -3,12 +3,14 @@
 //! Time comes in as an argument and numbers go out. Nothing here reads a clock, calls out or holds
 //! a JS value, so all of it runs natively in virtual time.
 
+mod aging;
 mod backlog;
 mod callers;
 mod failures;
 mod families;
 pub mod gate;
 mod heap;
+mod in_order;
 mod numbers;
 mod options;
 mod pace;
@@ -27,7 +29,7 @@ pub use callers::Callers;
 pub use failures::Failures;
 pub use options::{Constraints, TaskOptions};
 pub use pace::{Budget, Limit, Stats, Urgency};
-pub use queue::{Demand, EnrollError, Queue};
+pub use queue::{Demand, EnrollError, Queue, Report, Standing};
 pub use retry::{Jitter, Retry};
 pub use step::{Step, StepKind};
 pub use sweeper::Sweeper;

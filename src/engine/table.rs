@@ -41,6 +41,20 @@ impl<T: Clone> Table<T> {
         &mut self[index]
     }
 
+    /// Every element that has been written, and some that are still the filler.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.pages.iter().flatten()
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.pages.iter_mut().flatten()
+    }
+
+    /// Every index that has been written is below this.
+    pub fn bound(&self) -> u32 {
+        self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.len()) as u32
+    }
+
     /// `count` elements from `first` on, which must all be on one page.
     #[inline(always)]
     pub fn run(&self, first: u32, count: u32) -> &[T] {

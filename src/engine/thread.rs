@@ -59,6 +59,11 @@ impl Thread {
         self.frozen_since.set(if is_frozen { now } else { 0.0 });
     }
 
+    /// Whether it is about to be frozen.
+    pub fn is_frozen(&self) -> bool {
+        self.frozen_since.get() > 0.0
+    }
+
     /// All the time for which it has been frozen.
     #[inline(always)]
     pub fn frozen_for(&self) -> Millis {

@@ -1,6 +1,7 @@
 //! One deadline per task. What it means depends on the task's state when it passes.
 
 use super::heap::{Entry, Heap, Positions};
+use super::in_order::InOrder;
 use super::{Millis, NEVER, TaskId};
 
 /// The ends of delays, back-offs, timeouts and graces.
@@ -16,6 +17,16 @@ impl Timers {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.heap.is_empty()
+    }
+
+    pub fn get(&self, id: TaskId) -> Option<Millis> {
+        Some(self.heap.at(self.positions.get(id)?).key)
+    }
+
+    /// Every deadline, soonest first.
+    pub fn in_order(&mut self) -> InOrder<'_> {
+        self.heap.peek(&mut self.positions);
+        InOrder::of([&self.heap])
     }
 
     /// Replaces the deadline of `id`.

@@ -19,6 +19,11 @@ impl<T> Tracked<T> {
         self.changed
     }
 
+    /// The value, for a change that outdates no answer.
+    pub fn unseen(&mut self) -> &mut T {
+        &mut self.value
+    }
+
     /// For a change elsewhere that outdates the same answers.
     pub fn mark_changed(&mut self) {
         self.changed = true;

@@ -39,6 +39,11 @@ impl Window {
         }
     }
 
+    /// Keeps no more than that many items waiting.
+    pub fn limit_lookahead(&mut self, limit: u32) {
+        self.lookahead = self.lookahead.min(limit as usize);
+    }
+
     /// Whether to pull another item.
     #[inline(always)]
     pub fn has_room(&self) -> bool {

@@ -1,12 +1,16 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export type { Emitter } from './support/listeners.js';
+export { Fetcher, type FetcherOptions, type FetchOptions } from './fetch/fetcher.js';
+export { HttpError } from './fetch/http-error.js';
 export type { MapOptions, Source } from './map/options.js';
 export type { Results } from './map/results.js';
 export type { PoolOptions, Rate } from './pool/options.js';
-export { Pool } from './pool/pool.js';
+export { type PartitionStatus, Pool } from './pool/pool.js';
 export type { BaseQueue, Queue } from './queue.js';
 export type { QueueEvents, QueueStatus } from './core/events.js';
+export type { TaskReport } from './core/inspect.js';
+export type { QueueOptions } from './core/options.js';
 export type { LocalQueue } from './local-queue.js';
 export type { Job } from './group/job.js';
 export type { TaskGroupOptions } from './group/options.js';

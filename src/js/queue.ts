@@ -1,6 +1,8 @@
 import type { Core } from './core/core.js';
 import type { QueueEvents, QueueStatus } from './core/events.js';
+import type { TaskReport } from './core/inspect.js';
 import type { Emitter } from './support/listeners.js';
+import * as is from './support/validate.js';
 import type { Listed } from './task/names.js';
 import { aTask, type TaskOptions } from './task/options.js';
 import { Task } from './task/task.js';
@@ -25,6 +27,11 @@ export abstract class BaseQueue<
   Member extends Task = Task,
 > implements Emitter<QueueEvents<Member>> {
   /** @internal */ abstract readonly _core: Core;
+
+  /** The `name` option that it was made with. */
+  get name(): string | undefined {
+    return this._core._name;
+  }
 
   /** One row per priority, highest first. */
   get status(): QueueStatus[] {
@@ -71,6 +78,15 @@ export abstract class BaseQueue<
   ): this {
     this._core._listen()._remove(event, listener);
     return this;
+  }
+
+  /**
+   * Running tasks, then waiting ones in the order of their turns, each with what it waits for. It changes
+   * nothing, and takes time only for what it lists. The default `limit` is 100.
+   */
+  inspect(options: { limit?: number | undefined } = {}): TaskReport[] {
+    const { limit = 100 } = is.checked<typeof options>(options, { limit: is.count });
+    return this._core._inspect(limit);
   }
 
   /** Resolves when nothing waits or runs. */

@@ -10,7 +10,7 @@ fn shared(tasks: usize) -> (Queue, Vec<TaskId>) {
     let mut queue = pool();
     queue.gate::<Leases>();
     let ids = queue.add_many(0, tasks);
-    assert!(!queue.wants_lease());
+    assert_eq!(queue.leases_wanted(), 0);
     assert_eq!(queue.drain(0.0), []);
     (queue, ids)
 }
@@ -19,13 +19,13 @@ fn shared(tasks: usize) -> (Queue, Vec<TaskId>) {
 fn each_start_waits_for_a_lease() {
     let (mut queue, ids) = shared(2);
     for id in ids {
-        assert!(queue.wants_lease());
+        assert!(queue.leases_wanted() > 0);
         assert_eq!(queue.demand(), IDLE);
         queue.gate::<Leases>().add();
         assert!(queue.demand().turn);
         assert_eq!(queue.drain(0.0), [start(id)]);
     }
-    assert!(!queue.wants_lease());
+    assert_eq!(queue.leases_wanted(), 0);
     assert_eq!(queue.take_spent_leases(), 0);
 }
 
@@ -54,10 +54,10 @@ fn leases_that_are_not_needed_are_handed_back_too() {
 fn no_lease_is_wanted_while_paused_or_once_the_task_is_cancelled() {
     let (mut queue, ids) = shared(1);
     queue.set_paused(true);
-    assert!(!queue.wants_lease());
+    assert_eq!(queue.leases_wanted(), 0);
     queue.set_paused(false);
     queue.finish(ids[0]);
-    assert!(!queue.wants_lease());
+    assert_eq!(queue.leases_wanted(), 0);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn no_lease_is_wanted_by_a_task_that_another_gate_holds_back() {
         close(&mut queue);
         queue.gate::<Leases>().add();
         assert_eq!(queue.drain(0.0).len(), 1);
-        assert!(!queue.wants_lease());
+        assert_eq!(queue.leases_wanted(), 0);
     }
 }
 

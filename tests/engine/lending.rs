@@ -271,7 +271,7 @@ impl Forest {
             0 => self.branch(id),
             1 => {
                 let next = self.queue.retry(id);
-                next.inspect(|&next| assert!(self.queue.back_off(next, self.now, None)));
+                next.inspect(|&next| assert!(self.queue.back_off(next, self.now, None) < NEVER));
                 self.replace(id, next);
             }
             _ => self.replace(id, None),

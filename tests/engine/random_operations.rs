@@ -243,7 +243,7 @@ impl Pair {
         let next = self.queue.retry(id);
         assert_eq!(next.is_some(), old.retries > 0);
         if let Some(id) = next {
-            assert!(self.queue.back_off(id, self.now, wait));
+            assert!(self.queue.back_off(id, self.now, wait) < NEVER);
             self.model.insert(Task { id, retries: old.retries - 1, ..old });
             self.model.enter(id, Stage::Sleeping, self.now + wait.unwrap_or(BACK_OFF));
         }
@@ -275,7 +275,7 @@ impl Pair {
         }
         for group in 0..PARTITIONS {
             let members = model.count(|task| task.constraints.group == Some(group));
-            assert_eq!(queue.uses_partition(group), members > 0);
+            assert_eq!(queue.tasks_in(group), members);
         }
         assert_eq!(queue.is_empty(), model.tasks.is_empty());
         assert_eq!(queue.concurrency(), model.concurrency);

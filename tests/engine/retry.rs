@@ -17,7 +17,7 @@ fn waits(retry: Retry, seed: u64) -> Vec<Millis> {
     let (mut now, mut waits) = (0.0, Vec::new());
     while let Some(next) = queue.retry(id) {
         queue.finish(std::mem::replace(&mut id, next));
-        assert!(queue.back_off(id, now, None));
+        assert!(queue.back_off(id, now, None) < NEVER);
         let at = queue.demand().at;
         assert_eq!(queue.drain(at), [start(id)]);
         waits.push(at - std::mem::replace(&mut now, at));
@@ -95,7 +95,7 @@ fn a_wait_that_is_given_replaces_the_back_off_unless_it_is_nan() {
     for (wait, at) in [(5000.0, 5010.0), (0.0, 10.0), (f64::NAN, 110.0)] {
         let (mut queue, id) = failing(Retry::new(2, None, Some(200.0), None, Jitter::None), 0);
         let next = queue.retry(id).unwrap();
-        assert!(queue.back_off(next, 10.0, Some(wait)));
+        assert!(queue.back_off(next, 10.0, Some(wait)) < NEVER);
         assert_eq!(queue.demand().at, at);
     }
 }
@@ -104,7 +104,7 @@ fn a_wait_that_is_given_replaces_the_back_off_unless_it_is_nan() {
 fn an_endless_wait_gives_up() {
     let (mut queue, id) = failing(Retry::new(2, None, None, None, Jitter::None), 0);
     let next = queue.retry(id).unwrap();
-    assert!(!queue.back_off(next, 0.0, Some(NEVER)));
+    assert_eq!(queue.back_off(next, 0.0, Some(NEVER)), NEVER);
 }
 
 #[test]

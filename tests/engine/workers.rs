@@ -106,7 +106,7 @@ fn a_timeout_counts_from_the_real_start_and_waits_for_an_answer_to_be_read() {
     let mut queue = timed(1, &[]);
     let id = queue.add(Constraints { timeout: 10.0, ..Constraints::NONE });
     queue.drain(0.0);
-    queue.call_started(id, 50.0);
+    queue.restart_timeout(id, 50.0);
     assert_eq!(queue.demand().at, 60.0);
     assert_eq!([500.0, 600.0, 700.0].map(|now| queue.drain(now)), [[], [], []]);
     assert_eq!(queue.wait_for_step(), Some((702.0, step(TimedOut, id))));

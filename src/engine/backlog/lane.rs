@@ -15,7 +15,7 @@ use crate::engine::heap::{Heap, Positions};
 ///                                ^ first_unranked
 /// ```
 ///
-/// Tasks that are out of line share the list, to be found when the priority is terminated. So an
+/// Tasks that have started are aside on the list, to be found when the priority is terminated. So an
 /// unranked task starts, and a generator comes back from its `yield`, by moving the boundary alone.
 #[derive(Clone)]
 pub struct Lane {
@@ -23,6 +23,8 @@ pub struct Lane {
     /// From here on, tasks have rank 0 and ascending order.
     first_unranked: TaskId,
     pub ranked: Heap,
+    /// Tasks that have not started, and are out of line.
+    pub resting: List,
     /// How many tasks have not started, in line or not.
     pub waiting: u32,
     /// How many have started, and have neither finished nor been given up.
@@ -35,6 +37,7 @@ impl Default for Lane {
             list: List::EMPTY,
             first_unranked: END,
             ranked: Heap::default(),
+            resting: List::EMPTY,
             waiting: 0,
             running: 0,
         }
@@ -59,7 +62,16 @@ impl Lane {
 
     /// Some task of this lane that is cheap to remove.
     pub fn any(&self) -> Option<TaskId> {
-        self.list.front().or_else(|| self.ranked.any())
+        self.resting.front().or(self.list.front()).or_else(|| self.ranked.any())
+    }
+
+    pub fn aside<'a>(&self, tasks: &'a Tasks) -> impl Iterator<Item = TaskId> + use<'a> {
+        let boundary = self.first_unranked;
+        self.list.iter(tasks).take_while(move |&id| id != boundary)
+    }
+
+    pub fn unranked<'a>(&self, tasks: &'a Tasks) -> impl Iterator<Item = TaskId> + use<'a> {
+        List::walk(tasks, self.first_unranked)
     }
 
     pub fn join(&mut self, tasks: &mut Tasks, positions: &mut Positions, id: TaskId) {

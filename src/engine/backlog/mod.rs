@@ -2,6 +2,7 @@
 
 mod lane;
 mod list;
+mod listing;
 mod placement;
 mod tasks;
 
@@ -14,6 +15,7 @@ pub use tasks::State;
 use super::heap::{Entry, Heap, Positions};
 use super::table::Table;
 use super::{Constraints, GroupId, LaneId, MAX_TASKS, TaskId};
+use list::List;
 use tasks::{Node, Tasks};
 
 /// Set in the order of every task but a continuation, which therefore goes first.
@@ -23,8 +25,8 @@ const ORDINARY: u64 = 1 << 47;
 struct Group {
     /// Unfinished tasks, in any state.
     members: u32,
-    /// Members that reached the head of the line while the group was full.
-    parked: Heap,
+    /// Members that reached the head of the line while the group was full, for each lane.
+    parked: Vec<Heap>,
 }
 
 pub struct Backlog {
@@ -37,6 +39,7 @@ pub struct Backlog {
     /// Whether a generator between steps waits in line. If not, it waits in `yielded`.
     yields_in_line: bool,
     yielded: Heap,
+    stopping: List,
     groups: Table<Group>,
     positions: Positions,
     enrolled: u64,
@@ -51,6 +54,7 @@ impl Backlog {
             top: 0,
             yields_in_line,
             yielded: Heap::default(),
+            stopping: List::EMPTY,
             groups: Table::default(),
             positions: Positions::default(),
             enrolled: 0,
@@ -108,8 +112,8 @@ impl Backlog {
         self.tasks.entry(id)
     }
 
-    pub fn has_members(&self, group: GroupId) -> bool {
-        self.groups.get(group).is_some_and(|group| group.members > 0)
+    pub fn members(&self, group: GroupId) -> u32 {
+        self.groups.get(group).map_or(0, |group| group.members)
     }
 
     /// Whether a generator waits for its next step outside the line.
@@ -144,7 +148,17 @@ impl Backlog {
     }
 
     pub fn first_parked(&mut self, group: GroupId) -> Option<TaskId> {
-        Some(self.groups.get_mut(group)?.parked.peek(&mut self.positions)?.id)
+        let lane = self.groups.get(group)?.parked.iter().position(|heap| !heap.is_empty())?;
+        self.first_parked_in(group, lane)
+    }
+
+    pub fn first_parked_in(&mut self, group: GroupId, lane: usize) -> Option<TaskId> {
+        Some(self.groups.get_mut(group)?.parked.get_mut(lane)?.peek(&mut self.positions)?.id)
+    }
+
+    /// Every group that has had a member is below this.
+    pub fn group_bound(&self) -> GroupId {
+        self.groups.bound()
     }
 
     /// Adds a task without options to the end of its line.

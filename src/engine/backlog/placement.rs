@@ -3,17 +3,18 @@
 //! | state | kept in |
 //! | --- | --- |
 //! | waiting, or yielded in line | its lane's line |
-//! | parked | aside in its lane, and in its group's heap |
+//! | parked | resting in its lane, and in a heap of its group |
+//! | held, sleeping | resting |
 //! | yielded outside the line | aside, and in the heap of those |
-//! | held, sleeping, running | aside |
-//! | stopping | nowhere |
+//! | running | aside |
+//! | stopping | the list of those |
 //!
 //! So a task is changed by taking it out, changing it, and putting it in again. The moves
 //! that every task makes have shortcuts, which leave out the steps that would cancel out.
 
 use core::mem;
 
-use super::tasks::Node;
+use super::tasks::{END, Node};
 use super::{Backlog, State};
 use crate::engine::heap::{Heap, Positions};
 use crate::engine::{LaneId, TaskId};
@@ -60,7 +61,7 @@ impl Backlog {
         let lane_id = node.lane;
         let lane = &mut self.lanes[usize::from(lane_id)];
         match state {
-            State::Stopping => return,
+            State::Stopping => return self.stopping.insert_before(&mut self.tasks, id, END),
             State::Running | State::Yielded => lane.running += 1,
             _ => lane.waiting += 1,
         }
@@ -68,7 +69,11 @@ impl Backlog {
             lane.join(&mut self.tasks, &mut self.positions, id);
             return self.count_into_line(lane_id);
         }
-        lane.put_aside(&mut self.tasks, id);
+        if state.has_started() {
+            lane.put_aside(&mut self.tasks, id);
+        } else {
+            lane.resting.insert_before(&mut self.tasks, id, END);
+        }
         if matches!(state, State::Parked | State::Yielded) {
             let entry = self.tasks.entry(id);
             let (heap, positions) = self.side_heap(id);
@@ -102,9 +107,9 @@ impl Backlog {
         let in_line = self.is_in_line(state);
         let lane = &mut self.lanes[usize::from(lane)];
         match state {
-            State::Stopping => return state,
             State::Running | State::Yielded => lane.running -= 1,
-            _ => lane.waiting -= 1,
+            State::Waiting => lane.waiting -= 1,
+            _ => return self.take_out_of_rest(id),
         }
         self.in_line -= u32::from(in_line);
         match self.positions.get(id) {
@@ -117,6 +122,21 @@ impl Backlog {
                 }
             }
         }
+        state
+    }
+
+    /// For a task that is neither in line nor aside.
+    #[inline(never)]
+    fn take_out_of_rest(&mut self, id: TaskId) -> State {
+        let Node { state, lane, .. } = self.tasks[id];
+        if let Some(position) = self.positions.get(id) {
+            let (heap, positions) = self.side_heap(id);
+            heap.remove(positions, position);
+        }
+        let lane = &mut self.lanes[usize::from(lane)];
+        lane.waiting -= u32::from(state != State::Stopping);
+        let list = if state == State::Stopping { &mut self.stopping } else { &mut lane.resting };
+        list.remove(&mut self.tasks, id);
         state
     }
 
@@ -134,7 +154,12 @@ impl Backlog {
     #[cold]
     fn side_heap(&mut self, id: TaskId) -> (&mut Heap, &mut Positions) {
         let heap = match (self.state(id), self.constraints(id).group) {
-            (State::Parked, Some(group)) => &mut self.groups[group].parked,
+            (State::Parked, Some(group)) => {
+                let (parked, lane) =
+                    (&mut self.groups[group].parked, usize::from(self.tasks[id].lane));
+                parked.resize_with(parked.len().max(lane + 1), Heap::default);
+                &mut parked[lane]
+            }
             _ => &mut self.yielded,
         };
         (heap, &mut self.positions)

@@ -15,6 +15,8 @@ pub struct Leases {
     served: u32,
     /// The tasks under way, of which some may have borrowed their parent's lease.
     tasks: u32,
+    /// No lease will ever come.
+    pub is_denied: bool,
 }
 
 impl Leases {
@@ -40,7 +42,11 @@ impl Gate for Leases {
     }
 
     fn ask(&self, _: Task, _: Millis) -> Result<(), Wait> {
-        if self.unused > 0 { Ok(()) } else { Err(Wait::InLine(NEVER)) }
+        match self.unused {
+            0 if self.is_denied => Err(Wait::Forever),
+            0 => Err(Wait::InLine(NEVER)),
+            _ => Ok(()),
+        }
     }
 
     fn charge(&mut self, _: Task, _: Millis) {

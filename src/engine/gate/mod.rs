@@ -2,6 +2,8 @@
 //!
 //! Each is a [`Gate`] that knows no other. A queue asks them all, and only then charges any.
 
+pub mod back_offs;
+pub mod learned;
 pub mod leases;
 pub mod partitions;
 pub mod rates;
@@ -23,21 +25,34 @@ use super::{Constraints, GroupId, Millis, NEVER, Step, TaskId};
 /// Sums of fractional weights are inexact: ten of 0.1 must still fit a limit of 1.
 pub(super) const ROUNDING: f64 = 1.0 + 1e-9;
 
-/// What a task can wait for: one for each gate, in the order that they are asked.
+/// What a task can wait for. Gates are asked in the order of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     /// Fewer tasks to be under way.
-    Slot,
-    /// Fewer of its own partition to be.
-    Partition,
+    Slot = 0,
+    /// An overloaded server to have had its rest.
+    BackOff = 1,
+    /// Fewer of its own partition to be under way.
+    Partition = 2,
     /// Less weight to be.
-    Weight,
+    Weight = 3,
     /// Earlier starts to leave the window of a rate.
-    Rate,
+    Rate = 4,
     /// A slot that other tabs share. It is asked for only when nothing else is in the way.
-    Shared,
+    Shared = 5,
     /// A worker.
-    Worker,
+    Worker = 6,
+}
+
+/// What the end of an attempt says about the server behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It did the work, in a time that shows how busy it is.
+    Served,
+    /// It answered, though not with what was wanted.
+    Failed,
+    /// It did not answer.
+    TimedOut,
 }
 
 /// How a task waits for a gate.
@@ -95,6 +110,24 @@ pub trait Gate: Any {
     /// Whether a child that it refuses may start all the same, on what blocked tasks hold.
     fn lends(&self, _task: Task, _loan: &Loan) -> bool {
         false
+    }
+
+    /// An attempt has ended by itself, or timed out. It has yet to be released.
+    fn observe(&mut self, _task: Task, _outcome: Outcome, _now: Millis) {}
+
+    /// A group whose parked tasks time has let go. It is asked until there is none.
+    fn reopen(&mut self, _now: Millis) -> Option<GroupId> {
+        None
+    }
+
+    /// When time will let a task that it has parked go.
+    fn reopens_at(&self, _task: Task) -> Millis {
+        NEVER
+    }
+
+    /// Forgets a group that has no tasks, and says so, unless what it knows is still of use.
+    fn forget(&mut self, _group: GroupId, _now: Millis) -> bool {
+        true
     }
 
     /// A task that has been charged weighed `old` until now.

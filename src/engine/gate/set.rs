@@ -31,6 +31,10 @@ impl Gates {
         self.installed.insert(place, gate);
     }
 
+    pub fn uninstall<G: Gate>(&mut self) {
+        self.installed.retain(|gate| !<dyn Any>::is::<G>(gate.as_ref()));
+    }
+
     /// The first refusal, if there is any.
     #[inline(always)]
     pub fn ask(&self, task: Task, now: Millis) -> Result<(), Refusal> {

@@ -23,6 +23,10 @@ impl Slots {
         self.busy < self.limit
     }
 
+    pub fn free(&self) -> u32 {
+        self.limit.saturating_sub(self.busy)
+    }
+
     pub fn are_all(&self, blocked: &Blocked) -> bool {
         self.busy == blocked.tasks
     }

@@ -2,7 +2,7 @@
 
 use super::Queue;
 use crate::engine::backlog::State;
-use crate::engine::gate::{Refusal, Task, Wait};
+use crate::engine::gate::{Outcome, Refusal, Task, Wait};
 use crate::engine::pace::Pace;
 use crate::engine::{GroupId, Millis, NEVER, Step, StepKind, TaskId, smaller};
 
@@ -126,7 +126,8 @@ impl Queue {
                 Pace::Free(_) => Some(top),
             };
             let Some(lane) = lane else { break };
-            let id = self.backlog.head(lane);
+            let head = self.backlog.head(lane);
+            let id = if self.aging.is_some() { self.choose_by_age(head, now) } else { head };
             if let Pace::Frames(budget) = &mut self.pace
                 && budget.limits_weight()
                 && !budget.carry(self.backlog.constraints(id).weight, lane, top)
@@ -143,7 +144,11 @@ impl Queue {
                 {
                     return None;
                 }
-                return Some(self.start(id, lane, now));
+                return Some(if id == head {
+                    self.start(id, lane, now)
+                } else {
+                    self.start_out_of_line(id, now)
+                });
             };
             match refusal.wait {
                 Wait::Parked => self.backlog.set_state(id, State::Parked),
@@ -158,7 +163,16 @@ impl Queue {
     }
 
     #[inline(never)]
+    fn choose_by_age(&mut self, head: TaskId, now: Millis) -> TaskId {
+        let Some(aging) = &mut self.aging else { return head };
+        aging.choose(head, &mut self.backlog, &self.gates, now)
+    }
+
+    #[inline(never)]
     fn advance(&mut self, now: Millis) -> Option<Step> {
+        while let Some(group) = self.gates.installed.iter_mut().find_map(|gate| gate.reopen(now)) {
+            self.unpark(group);
+        }
         while self.stalled_since.is_none()
             && let Some(id) = self.timers.take_due(now)
         {
@@ -178,7 +192,10 @@ impl Queue {
             {
                 Some(extra) => self.timers.set(id, now + extra),
                 None if is_stopping => return Some(StepKind::GraceOver.of(id)),
-                None => return Some(StepKind::TimedOut.of(id)),
+                None => {
+                    self.observe(id, Outcome::TimedOut, now);
+                    return Some(StepKind::TimedOut.of(id));
+                }
             }
         }
         self.gates.installed.iter_mut().find_map(|gate| gate.advance(now))
@@ -191,7 +208,7 @@ impl Queue {
         if let Some(budget) = self.budget() {
             budget.stats.tasks += 1;
         }
-        if self.backlog.may_have_constraints(id) {
+        if self.backlog.may_have_constraints(id) || self.aging.is_some() {
             self.start_constrained(id, now);
         }
         self.tell_family(id);
@@ -199,7 +216,19 @@ impl Queue {
     }
 
     #[inline(never)]
-    pub(super) fn start_constrained(&mut self, id: TaskId, now: Millis) {
+    pub(super) fn start_out_of_line(&mut self, id: TaskId, now: Millis) -> Step {
+        self.gates.charge(Task { id, backlog: &self.backlog }, now);
+        self.backlog.set_state(id, State::Running);
+        self.start_constrained(id, now);
+        self.tell_family(id);
+        StepKind::Start.of(id)
+    }
+
+    #[inline(never)]
+    fn start_constrained(&mut self, id: TaskId, now: Millis) {
+        if let Some(aging) = &mut self.aging {
+            aging.note_start(self.backlog.entry(id).lane.into(), self.backlog.lanes());
+        }
         let (task, timeout) =
             (Task { id, backlog: &self.backlog }, self.backlog.constraints(id).timeout);
         if timeout < NEVER {

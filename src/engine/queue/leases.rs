@@ -5,11 +5,11 @@ use crate::engine::gate::Reason;
 use crate::engine::gate::leases::Leases;
 
 impl Queue {
-    /// Whether a task waited for nothing but a lease at the last poll. Tasks that came since then
-    /// do not change that, or the requests for one would lose their turn.
-    pub fn wants_lease(&self) -> bool {
+    /// How many tasks could use a lease: none, unless one waited for nothing else at the last poll.
+    /// Tasks that came since then do not change that, or the requests for one would lose their turn.
+    pub fn leases_wanted(&self) -> u32 {
         let was_refused = self.refusal().is_some_and(|refusal| refusal.reason == Reason::Shared);
-        was_refused && self.has_line() && !self.paused
+        if was_refused && !self.paused { self.in_line().min(self.gates.slots.free()) } else { 0 }
     }
 
     /// Takes the number of leases to hand back.

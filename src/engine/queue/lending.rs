@@ -3,11 +3,10 @@
 use alloc::boxed::Box;
 
 use super::Queue;
-use crate::engine::backlog::State;
 use crate::engine::families::Families;
-use crate::engine::gate::{Loan, Reason, Task, Wait};
+use crate::engine::gate::{Loan, Refusal, Task, Wait};
 use crate::engine::pace::Pace;
-use crate::engine::{Millis, Step, StepKind, TaskId};
+use crate::engine::{Millis, NEVER, Step, StepKind, TaskId};
 
 impl Queue {
     /// Says that `parent` waits for `child`, until either is finished or abandoned. Neither may be
@@ -50,7 +49,7 @@ impl Queue {
     /// For when nothing in line can start.
     pub(super) fn lend(&mut self, now: Millis) -> Option<Step> {
         // Time alone will let the head start, so none may take the allowance that it waits for.
-        if self.refusal.is_some_and(|refusal| refusal.reason == Reason::Rate) {
+        if self.refusal.is_some_and(is_timed) {
             return None;
         }
         let (families, Pace::Free(free)) = (self.families.as_mut()?, &mut self.pace) else {
@@ -69,11 +68,16 @@ impl Queue {
                 return free.grant_start(now).then(|| self.start_out_of_line(id, now));
             };
             match refusal.wait {
-                Wait::Parked => families.lenders.park_first(self.backlog.constraints(id).group?),
+                Wait::Parked => {
+                    families.lenders.park_first(self.backlog.constraints(id).group?);
+                    // Only a back-off parks a child in a jam, and asking again would not end it.
+                    if is_jammed {
+                        self.refusal.get_or_insert(refusal);
+                    }
+                }
                 Wait::Forever => return Some(StepKind::Refused.of(id)),
                 Wait::InLine(_) => {
-                    // Only a rate names a time to come back.
-                    if self.refusal.is_none() || refusal.reason == Reason::Rate {
+                    if self.refusal.is_none() || is_timed(refusal) {
                         self.refusal = Some(refusal);
                     }
                     return None;
@@ -81,12 +85,9 @@ impl Queue {
             }
         }
     }
+}
 
-    fn start_out_of_line(&mut self, id: TaskId, now: Millis) -> Step {
-        self.gates.charge(Task { id, backlog: &self.backlog }, now);
-        self.backlog.set_state(id, State::Running);
-        self.start_constrained(id, now);
-        self.tell_family(id);
-        StepKind::Start.of(id)
-    }
+/// Whether it names a time to come back.
+fn is_timed(refusal: Refusal) -> bool {
+    matches!(refusal.wait, Wait::InLine(until) if until < NEVER)
 }

@@ -26,7 +26,7 @@ impl Queue {
     #[inline(always)]
     pub fn enroll(&mut self, lane: LaneId) -> Result<TaskId, EnrollError> {
         if self.backlog.is_full() || self.has_gates() {
-            self.accept_unconstrained()?;
+            return self.enroll_past_gates(lane);
         }
         Ok(self.backlog.push(lane))
     }
@@ -63,12 +63,19 @@ impl Queue {
     }
 
     /// Lets an attempt that [`retry`](Self::retry) made start after `wait`, or else after its
-    /// back-off. Returns false if that is never, and the task is to be given up.
-    pub fn back_off(&mut self, id: TaskId, now: Millis, wait: Option<Millis>) -> bool {
-        let Some(retry) = &mut self.backlog.constraints_mut(id).retry else { return false };
+    /// back-off. Returns how long that is. If it is `NEVER`, the task is to be given up.
+    pub fn back_off(&mut self, id: TaskId, now: Millis, wait: Option<Millis>) -> Millis {
+        let Some(retry) = &mut self.backlog.constraints_mut(id).retry else { return NEVER };
         let wait = retry.next_wait(wait, &mut self.rng);
         self.timers.set(id, now + wait);
-        wait < NEVER
+        wait
+    }
+
+    /// The running task has made progress `at` that time, from which its timeout now counts.
+    pub fn restart_timeout(&mut self, id: TaskId, at: Millis) {
+        if self.backlog.state(id) == State::Running {
+            self.timers.set(id, at + self.backlog.constraints(id).timeout);
+        }
     }
 
     /// The running task has reached a `yield`.
@@ -76,7 +83,7 @@ impl Queue {
         self.backlog.suspend(id);
     }
 
-    /// The task was sent to a worker that did not start it. It gets its place in line back.
+    /// The attempt does not count, as when a worker did not start it. It gets its place in line back.
     pub fn put_back(&mut self, id: TaskId) {
         self.timers.clear(id);
         let freed = self.gates.release(Task { id, backlog: &self.backlog }, false);
@@ -166,8 +173,13 @@ impl Queue {
     }
 
     #[inline(never)]
-    fn accept_unconstrained(&mut self) -> Result<(), EnrollError> {
-        self.accept(&mut { Constraints::NONE })
+    fn enroll_past_gates(&mut self, lane: LaneId) -> Result<TaskId, EnrollError> {
+        let mut constraints = Constraints::NONE;
+        self.accept(&mut constraints)?;
+        Ok(match constraints.group {
+            Some(_) => self.backlog.insert(lane, false, constraints, State::Waiting),
+            None => self.backlog.push(lane),
+        })
     }
 
     fn accept(&mut self, task: &mut Constraints) -> Result<(), EnrollError> {

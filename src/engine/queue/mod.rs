@@ -1,13 +1,16 @@
 //! A queue: a backlog, the gates between it and a start, and a pace.
 //!
 //! This file builds and reads one. `lifecycle` has what the host tells it about tasks,
-//! `pacing` about time, and `dispatch` decides what happens next, with `lending` where tasks nest.
+//! `pacing` about time and `servers` about those. `dispatch` decides what happens next, with `lending`
+//! where tasks nest, and `inspect` says what each task waits for.
 
 mod dispatch;
+mod inspect;
 mod leases;
 mod lending;
 mod lifecycle;
 mod pacing;
+mod servers;
 mod workers;
 
 use alloc::boxed::Box;
@@ -15,15 +18,17 @@ use alloc::boxed::Box;
 use fastrand::Rng;
 
 pub use dispatch::Demand;
+pub use inspect::{Report, Standing};
 pub use lifecycle::EnrollError;
 
+use super::aging::Aging;
 use super::backlog::Backlog;
 use super::families::Families;
 use super::gate::{Gate, Gates, Refusal, Task};
 use super::pace::{Budget, Free, Pace};
 use super::timers::Timers;
 use super::tracked::Tracked;
-use super::{GroupId, LaneId, Millis, TaskId};
+use super::{LaneId, Millis, TaskId};
 
 /// The state machine behind every kind of queue.
 pub struct Queue {
@@ -31,6 +36,9 @@ pub struct Queue {
     gates: Tracked<Gates>,
     /// Only once a task here has had a child here.
     families: Option<Box<Families>>,
+    /// Only in a pool whose order is not strict.
+    aging: Option<Box<Aging>>,
+    max_waiting: u32,
     pace: Pace,
     timers: Timers,
     rng: Rng,
@@ -59,6 +67,8 @@ impl Queue {
             backlog: Tracked::new(Backlog::new(lanes.into(), yields_in_line)),
             gates: Tracked::new(Gates::default()),
             families: None,
+            aging: None,
+            max_waiting: u32::MAX,
             pace,
             timers: Timers::default(),
             rng: Rng::with_seed(seed),
@@ -111,6 +121,26 @@ impl Queue {
         Some(self.gates.slots.limit).filter(|&limit| limit != u32::MAX)
     }
 
+    /// Gives a priority of a pool a start whenever it has been passed over for that long.
+    pub fn set_max_wait(&mut self, max_wait: Millis) {
+        self.aging = Some(Box::new(Aging::new(self.backlog.lanes().len(), max_wait)));
+    }
+
+    /// Says how many waiting tasks make it [crowded](Self::is_crowded).
+    pub fn set_max_waiting(&mut self, limit: u32) {
+        self.max_waiting = limit;
+    }
+
+    /// How many waiting tasks make it crowded.
+    pub fn max_waiting(&self) -> u32 {
+        self.max_waiting
+    }
+
+    /// Whether new work is to be turned away. Retries are not new.
+    pub fn is_crowded(&self) -> bool {
+        self.backlog.lanes().iter().map(|lane| lane.waiting).sum::<u32>() >= self.max_waiting
+    }
+
     /// Stops or restarts the starting of tasks and steps. Deadlines go on passing.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
@@ -142,11 +172,6 @@ impl Queue {
     /// What kept the head of the line from starting at the last poll, if it had a slot.
     pub fn refusal(&self) -> Option<Refusal> {
         self.refusal
-    }
-
-    /// Whether the number of a partition still stands for any task.
-    pub fn uses_partition(&self, partition: GroupId) -> bool {
-        self.backlog.has_members(partition)
     }
 
     /// How many tasks of the lane have not started.

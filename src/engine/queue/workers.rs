@@ -1,9 +1,8 @@
 //! What the host tells a queue about its workers.
 
 use super::Queue;
-use crate::engine::backlog::State;
+use crate::engine::Millis;
 use crate::engine::gate::workers::Workers;
-use crate::engine::{Millis, TaskId};
 
 impl Queue {
     /// Its workers, if it has any.
@@ -20,13 +19,6 @@ impl Queue {
         let answer = self.gates.get_mut().map(tell).unwrap_or_default();
         self.unpark(number.into());
         answer
-    }
-
-    /// The task's worker began it `at` that time, from which its timeout counts.
-    pub fn call_started(&mut self, id: TaskId, at: Millis) {
-        if self.backlog.state(id) == State::Running {
-            self.timers.set(id, at + self.backlog.constraints(id).timeout);
-        }
     }
 
     /// To be called from the timer that [`demand`](Self::demand) asks for, before polling, and from

@@ -4,22 +4,29 @@ import * as engine from '../engine/generated/engine.js';
 import { captureContext, within } from '../support/context.js';
 import { guard } from '../support/report.js';
 import { cancelAll } from '../task/cancel.js';
+import { labelOf, naming } from '../task/label.js';
 import type { TaskRecord } from '../task/record.js';
 import { abortError, announce, interrupt, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
 import type { Task } from '../task/task.js';
 import { type Attempt, taskOf } from './attempt.js';
-import { labelOf } from './events.js';
 import { askWhen } from './when.js';
 import type { WorkLoop } from './work-loop.js';
+
+interface Owner {
+  _emit(task: Task, event: 'task:retry', error: unknown, subject: Task, wait: number): void;
+}
 
 /** What each of the engine's ids stands for, and every way in which an attempt can end. */
 export class Attempts {
   readonly _entries: (Task | Attempt | undefined)[] = [];
+  /** Whether the engine learns from how attempts end, which costs a reading of the clock. */
+  _areObserved = false;
 
   constructor(
     private readonly _handle: Handle,
     private readonly _loop: WorkLoop,
+    private readonly _owner: Owner,
   ) {}
 
   /** Puts an attempt in its task's place. The task may have cancelled itself by now. */
@@ -42,7 +49,7 @@ export class Attempts {
     else this._conclude(task, failed, value);
   }
 
-  /** The attempt was never begun, so its task gets its place in line back. */
+  /** The attempt does not count, so its task gets its place in line back. */
   _putBack(attempt: Attempt): void {
     if (attempt._abandoned) return this._end(attempt, true, undefined);
     engine.put_back(this._handle, attempt._id);
@@ -53,7 +60,7 @@ export class Attempts {
   /** The engine can never start the task. It counts as an attempt. */
   _refuse(task: Task, error: unknown): void {
     task._begin();
-    this._conclude(task, true, error);
+    this._conclude(task, true, error instanceof Error ? naming(task, error) : error);
   }
 
   _timeOut(id: number): void {
@@ -121,6 +128,7 @@ export class Attempts {
 
   /** The work of an unsettled task has ended. */
   private _conclude(task: Task, failed: boolean, value: unknown): void {
+    if (this._areObserved) engine.observe(this._handle, task._id, failed, performance.now());
     if (failed) return this._fail(task, value);
     this._release(task._id);
     setOutcome(task, State.Done, value);
@@ -166,10 +174,12 @@ export class Attempts {
     });
   }
 
-  private _backOff(task: Task, wait: number | undefined, error: unknown): void {
-    if (engine.back_off(this._handle, task._id, wait, performance.now())) {
+  private _backOff(task: Task, asked: number | undefined, error: unknown): void {
+    const wait = engine.back_off(this._handle, task._id, asked, performance.now());
+    if (wait < Infinity) {
+      this._owner._emit(task, 'task:retry', error, task, Math.max(0, wait));
       // Not sooner, and not after the last attempt: the error may be a response that is still read.
-      return task._lazy?._controller?.abort(abortError());
+      return task._lazy?._controller?.abort(abortError(labelOf(task)));
     }
     this._release(task._id);
     setOutcome(task, State.Failed, error);

@@ -5,6 +5,7 @@ import { captureContext, within } from '../support/context.js';
 import { Listeners } from '../support/listeners.js';
 import { report } from '../support/report.js';
 import { Cancellation } from '../task/cancel.js';
+import { labelOf, naming, queueLabel } from '../task/label.js';
 import { cancelIfStale, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { checkParent } from '../task/parents.js';
@@ -18,15 +19,17 @@ import type { Delegate, Dependent } from './dependents.js';
 import { draft, enrollError } from './draft.js';
 import {
   emitSettled,
-  labelOf,
   type ProcessEvent,
   QUEUE_EVENTS,
+  type QueueEvents,
   type QueueStatus,
 } from './events.js';
 import type { Executor } from './executor.js';
+import { inspect, type TaskReport } from './inspect.js';
 import type { Lending } from './lending.js';
 import type { Partitions } from './partitions.js';
 import type { Priorities } from './priorities.js';
+import type { Track } from './trace.js';
 import { WorkLoop } from './work-loop.js';
 
 const NO_OPTIONS: CheckedOptions = {};
@@ -39,11 +42,14 @@ export interface CoreSettings<E extends Executor> {
   /** The options of every task, unless it has its own. */
   _defaults?: CheckedOptions;
   _processEvent?: ProcessEvent;
+  _track: Track | undefined;
   _createExecutor(core: Core): E;
 }
 
 /** The inside of every queue: it takes tasks in, and holds the parts that see them through. */
 export class Core<E extends Executor = Executor> implements TaskQueue {
+  readonly _name: string | undefined;
+  readonly _track: Track | undefined;
   readonly _priorities: Priorities;
   readonly _handle: Handle;
   readonly _loop: WorkLoop;
@@ -56,6 +62,8 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   /** Which tasks to cancel with one priority, where those are not just the ones in its lane. */
   _select: ((priority: TaskPriority) => Iterable<TaskRecord>) | undefined = undefined;
   _listeners: Listeners | undefined = undefined;
+  /** What the tasks that are kept from starting wait for. */
+  _heldFor: TaskReport['waitingFor'] = 'resume';
   /** Whether anything has been enrolled since the queue was last idle. */
   _busy = false;
   _paused = false;
@@ -67,17 +75,21 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   constructor(settings: CoreSettings<E>) {
     this._priorities = settings._priorities;
+    this._name = settings._priorities._queueName;
+    this._track = settings._track;
     this._grace = settings._grace;
     this._defaults = settings._defaults;
     this._processEvent = settings._processEvent ?? 'task:process';
     this._handle = createEngine(this, this._priorities._names.length, settings._grace);
     this._loop = new WorkLoop(this._handle, this);
-    this._attempts = new Attempts(this._handle, this._loop);
+    this._attempts = new Attempts(this._handle, this._loop, this);
     this._executor = settings._createExecutor(this);
+    // The track of a queue with a budget shows slices and steps instead.
+    if (this._grace !== undefined) this._track?._followAttempts(this._listen());
   }
 
   _checkOpen(): void {
-    if (this._disposed) throw new TypeError('this queue has been disposed');
+    if (this._disposed) throw new TypeError(`${queueLabel(this._name)} has been disposed`);
   }
 
   /** Enrols an unused task, here or with the delegate. If it throws, nothing has changed. */
@@ -100,7 +112,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     this._checkOpen();
     if (task._lazy && hasTraits(task)) options ??= NO_OPTIONS;
     const answer = options ? this._enrollWith(task, options) : this._enrollPlain(task);
-    if (answer < 0) throw enrollError(-answer, options?.weight ?? task.weight);
+    if (answer < 0) throw this._refusal(task, -answer, options);
     this._attempts._entries[(task._id = answer >> 1)] = task;
     task._queue = this;
     if (options) link(task, options);
@@ -125,7 +137,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   _reweigh(task: TaskRecord, weight: number): void {
     const isAccepted = engine.set_weight(this._handle, task._id, weight);
-    if (!isAccepted) throw enrollError(EnrollError.TooHeavy, weight);
+    if (!isAccepted) throw naming(task, enrollError(EnrollError.TooHeavy, weight));
   }
 
   // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
@@ -149,14 +161,26 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     return !!this._listeners && emitSettled(this._listeners, task, this._processEvent);
   }
 
+  /** Whether anyone listens for that, here or in the queue that has passed the task on. */
+  _hears(event: keyof QueueEvents, task: Task): boolean {
+    return !!(this._listeners?._has(event) || task._lazy?._sender?._listeners?._has(event));
+  }
+
+  /** Tells both of those. */
+  _emit<E extends keyof QueueEvents>(task: Task, event: E, ...args: QueueEvents[E]): void {
+    const sender = task._lazy?._sender;
+    this._listeners?._emit(event, ...args);
+    sender?._listeners?._emit(event, ...args);
+  }
+
   /** The attempt has outlasted its grace. */
   _onStuck({ _task: task, _context: context }: Attempt, sender?: Sender): void {
     within(context, () => {
       const isHeard = this._listeners?._emit('task:stuck', task);
       // With a grace of 0, the application has said that it expects no work to stop.
-      if (sender?._onStuck(task) || isHeard || !this._grace) return;
+      if (sender?._listeners?._emit('task:stuck', task) || isHeard || !this._grace) return;
       const cause = 'after it was cancelled or timed out (grace); have it obey its signal';
-      report(new Error(`${labelOf(task)} had not stopped ${this._grace} ms ${cause}`));
+      report(new Error(`${labelOf(task, this._name)} had not stopped ${this._grace} ms ${cause}`));
     });
   }
 
@@ -191,6 +215,15 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
     );
   }
 
+  _inspect(limit: number): TaskReport[] {
+    const reports = inspect(this._handle, this._attempts._entries, limit, this._heldFor);
+    const waits = ({ state }: TaskReport) => +(state === 'waiting');
+    // A generator between steps stands in line, but has started.
+    return [...reports, ...(this._delegate?._inspect(limit) ?? [])]
+      .sort((a, b) => waits(a) - waits(b))
+      .slice(0, limit);
+  }
+
   _setPaused(paused: boolean): void {
     this._paused = paused;
     this._delegate?._setPaused(paused);
@@ -200,7 +233,8 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   /** Cancels the tasks of one priority, or of all. */
   _terminate(only?: TaskPriority): void {
-    const cancellation = new Cancellation(undefined);
+    const place = this._name === undefined ? '' : ` in ${queueLabel(this._name)}`;
+    const cancellation = new Cancellation(undefined, `the task${place}`);
     for (const priority of only === undefined ? this._priorities._names : [only]) {
       for (const dependent of this._dependents) dependent._withdraw(priority, cancellation);
       if (only !== undefined && this._select) cancellation._withdrawAll(this._select(only));
@@ -250,6 +284,10 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
       lazy._weight = weight;
     }
     return answer;
+  }
+
+  private _refusal(task: Task, cause: EnrollError, options: CheckedOptions | undefined): Error {
+    return naming(task, enrollError(cause, options?.weight ?? task.weight), this._name);
   }
 
   private _withdrawLane(lane: number, cancellation: Cancellation): void {

@@ -5,6 +5,7 @@ import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions } from '../task/record.js';
 import type { Task } from '../task/task.js';
 import type { QueueStatus } from './events.js';
+import type { TaskReport } from './inspect.js';
 
 /** Something that ends, or starts afresh, when a priority is terminated: a `map`, say. */
 export interface Dependent {
@@ -18,6 +19,7 @@ export interface Delegate {
   _submit(task: Task, options: CheckedOptions | undefined): void;
   /** Nothing for a priority that is not its own. */
   _statusOf(priority: TaskPriority): QueueStatus | undefined;
+  _inspect(limit: number): TaskReport[];
   _isBusy(): boolean;
   _setPaused(paused: boolean): void;
   _close(): void;

@@ -18,6 +18,12 @@ import type { Task } from '../task/task.js';
  */
 export type QueueEvents<K extends Task = Task> = {
   'task:enroll': [task: K];
+  /** An attempt has started. For a worker task, this comes when its worker has said so, with that one's number. */
+  'task:start': [task: K, worker?: number];
+  /** An attempt has failed, and the next may start after `wait`. */
+  'task:retry': [error: unknown, task: K, wait: number];
+  /** A `TaskManager` has run a task, or one step of it, which took that long. */
+  'task:step': [task: K, duration: number];
   'task:cancel': [task: K];
   /** A task that was not a worker task has finished, well or badly. */
   'task:process': [task: K];
@@ -40,6 +46,9 @@ export type QueueEvents<K extends Task = Task> = {
 /** @internal */
 export const QUEUE_EVENTS: (keyof QueueEvents)[] = [
   'task:enroll',
+  'task:start',
+  'task:retry',
+  'task:step',
   'task:cancel',
   'task:process',
   'worker-task:process',
@@ -54,11 +63,6 @@ export const QUEUE_EVENTS: (keyof QueueEvents)[] = [
 
 /** @internal */
 export type ProcessEvent = 'task:process' | 'worker-task:process';
-
-/** @internal How an error speaks of a task. */
-export function labelOf({ name }: Task): string {
-  return name === undefined ? 'the task' : `task "${name}"`;
-}
 
 /** @internal Returns whether a failure was observed. */
 export function emitSettled(listeners: Listeners, task: TaskRecord, event: ProcessEvent): boolean {

@@ -28,7 +28,7 @@ export class LocalExecutor implements Executor {
     if (kind === StepKind.Resume) return (entry as SteppedAttempt)._resume();
     if (kind === StepKind.TimedOut) attempts._timeOut(id);
     else if (kind === StepKind.GraceOver) this._giveUpOn(entry as Attempt);
-    else this._refuse(entry as Task);
+    else attempts._refuse(entry as Task, this._whyRefused(entry as Task));
     return NONE;
   }
 
@@ -40,8 +40,21 @@ export class LocalExecutor implements Executor {
     return ending;
   }
 
+  /** Why the engine can never start the task. */
+  protected _whyRefused(task: Task): Error {
+    return enrollError(EnrollError.TooHeavy, task.weight);
+  }
+
+  /** Returns false if a listener has cancelled the task. */
+  private _announce(task: Task, id: number): boolean {
+    this._core._listeners?._emit('task:start', task);
+    if (task._isSettled()) this._attempts._endAtOnce(task, id, true, undefined);
+    return !task._isSettled();
+  }
+
   private _call(task: Task, id: number): Ending {
     task._begin();
+    if (this._core._listeners && !this._announce(task, id)) return NONE;
     let value;
     try {
       value = task._invoke();
@@ -67,9 +80,5 @@ export class LocalExecutor implements Executor {
   private _giveUpOn(attempt: Attempt): void {
     this._attempts._release(attempt._id);
     this._core._onStuck(attempt);
-  }
-
-  private _refuse(task: Task): void {
-    this._attempts._refuse(task, enrollError(EnrollError.TooHeavy, task.weight));
   }
 }

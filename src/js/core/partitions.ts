@@ -1,35 +1,35 @@
 import type { Handle } from '../engine/create.js';
-import { Field } from '../engine/generated/constants.js';
+import { Field, UNNAMED } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 
-/** Gives each partition name a number for the engine, and reuses those of partitions that are empty. */
+/** Gives each partition name a number for the engine, and reuses those that it has no more use for. */
 export class Partitions {
-  private readonly _numbers = new Map<string, number>();
+  readonly _numbers = new Map<string, number>();
   private readonly _free: number[] = [];
   /** Sweeping when the names have doubled costs O(1) a name. */
   private _sweepAt = 0;
 
-  constructor(
-    private readonly _handle: Handle,
-    concurrency: number,
-  ) {
-    engine.set_partition_concurrency(_handle, concurrency);
-  }
+  constructor(private readonly _handle: Handle) {}
 
   /** Gives the task that is being enrolled that partition. */
   _draft(name: string): void {
+    engine.draft_field(this._handle, Field.Group, this._numberOf(name));
+  }
+
+  _numberOf(name: string): number {
     let number = this._numbers.get(name);
     if (number === undefined) {
       if (this._numbers.size >= this._sweepAt) this._sweep();
-      number = this._free.pop() ?? this._numbers.size;
+      number = this._free.pop() ?? UNNAMED + 1 + this._numbers.size;
       this._numbers.set(name, number);
     }
-    engine.draft_field(this._handle, Field.Group, number);
+    return number;
   }
 
   private _sweep(): void {
+    const now = performance.now();
     for (const [name, number] of this._numbers) {
-      if (engine.uses_partition(this._handle, number)) continue;
+      if (!engine.forget_partition(this._handle, number, now)) continue;
       this._numbers.delete(name);
       this._free.push(number);
     }

@@ -1,5 +1,6 @@
 import { MAX_LANES } from '../engine/generated/constants.js';
 import * as is from '../support/validate.js';
+import { queueLabel } from '../task/label.js';
 import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions } from '../task/record.js';
 
@@ -22,6 +23,7 @@ export class Priorities {
   constructor(
     /** Highest first, so that an index is a lane. */
     readonly _names: readonly TaskPriority[],
+    readonly _queueName?: string,
     /** One that a task has from the start, or never. */
     private readonly _reserved?: TaskPriority,
   ) {}
@@ -32,7 +34,9 @@ export class Priorities {
     // Faster than `indexOf` or a Map, for the few priorities that queues have.
     for (let lane = 0; lane < names.length; lane++) if (names[lane] === priority) return lane;
     is.string(priority, 'priority');
-    throw new RangeError(`unknown priority "${priority}"; this queue has ${names.join(', ')}`);
+    throw new RangeError(
+      `unknown priority "${priority}"; ${queueLabel(this._queueName)} has ${names.join(', ')}`,
+    );
   }
 
   _canInherit(priority: TaskPriority): boolean {

@@ -2,14 +2,14 @@ import { type Attempt, taskOf } from '../core/attempt.js';
 import type { Core } from '../core/core.js';
 import type { Ending, Executor } from '../core/executor.js';
 import { LocalExecutor } from '../core/local-executor.js';
+import { titleOf } from '../core/trace.js';
 import { NONE, Stat, StepKind } from '../engine/generated/constants.js';
 import * as engine from '../engine/generated/engine.js';
 import { type Context, within } from '../support/context.js';
 import { report } from '../support/report.js';
-import { traceSpan } from '../support/trace.js';
 import type { TaskPriority } from '../task/names.js';
 import type { Task } from '../task/task.js';
-import type { TaskManagerOptions } from './options.js';
+import type { Settings } from './options.js';
 
 /** The action of a `yield()`. Settling its promise is all that there is to do. */
 export function resumeCaller(): void {}
@@ -27,7 +27,7 @@ export class SliceExecutor implements Executor {
 
   constructor(
     private readonly _core: Core,
-    private readonly _options: Required<TaskManagerOptions>,
+    private readonly _options: Settings,
   ) {
     this._local = new LocalExecutor(_core);
     this._isPlain = !_options.trace && !_options.interleave;
@@ -35,7 +35,8 @@ export class SliceExecutor implements Executor {
 
   _run(poll: () => void): void {
     poll();
-    if (this._tracedSince !== undefined) traceSpan('slice', this._tracedSince, 'primary');
+    if (this._tracedSince !== undefined)
+      this._core._track?._draw('slice', { start: this._tracedSince }, 'primary');
     this._tracedSince = undefined;
     if (!this._core._loop._suspended) this._lastEntry = this._lastContext = undefined;
   }
@@ -71,7 +72,9 @@ export class SliceExecutor implements Executor {
     const context = entry._context;
     const isAwaited =
       kind === StepKind.Start && (options.interleave || (entry as Task)._action === resumeCaller);
-    const ending = options.trace ? this._trace(kind, id, entry) : this._local._perform(kind, id);
+    const isTimed =
+      kind <= StepKind.Resume && (options.trace || core._listeners?._has('task:step'));
+    const ending = isTimed ? this._performTimed(kind, id, entry) : this._local._perform(kind, id);
     // Queued behind the caller, so that the next poll measures what it did.
     if (isAwaited) core._loop._letMicrotasksRun();
     // Storing a young object in an old one is not free, and only listeners hear of overruns.
@@ -79,13 +82,18 @@ export class SliceExecutor implements Executor {
     return ending;
   }
 
-  private _trace(kind: StepKind, id: number, entry: Task | Attempt): Ending {
-    const { name } = taskOf(entry);
+  private _performTimed(kind: StepKind, id: number, entry: Task | Attempt): Ending {
+    const { _core: core } = this;
+    const [task, context] = [taskOf(entry), entry._context];
+    const title = core._track && titleOf(task);
     const start = performance.now();
-    this._tracedSince ??= start;
-    const ending = this._local._perform(kind, id);
-    if (name !== undefined) traceSpan(name, start, 'secondary');
-    return ending;
+    if (core._track) this._tracedSince ??= start;
+    // Listeners may change the queue, so it has to be up to date.
+    engine.end_step(core._handle, this._local._perform(kind, id));
+    const duration = performance.now() - start;
+    if (title !== undefined) core._track?._draw(title, { start, duration }, 'secondary');
+    within(context, () => core._listeners?._emit('task:step', task, duration));
+    return NONE;
   }
 
   private _reportOverrun(): Ending {

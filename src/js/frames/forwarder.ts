@@ -1,14 +1,16 @@
 import type { Core } from '../core/core.js';
 import type { Delegate, Dependent } from '../core/dependents.js';
 import { emitSettled, type QueueStatus } from '../core/events.js';
+import type { TaskReport } from '../core/inspect.js';
 import { set_held } from '../engine/generated/engine.js';
+import type { Listeners } from '../support/listeners.js';
 import type { Cancellation } from '../task/cancel.js';
 import type { TaskPriority } from '../task/names.js';
 import type { CheckedOptions, Sender, TaskRecord } from '../task/record.js';
 import type { Task } from '../task/task.js';
-import type { WorkerPoolOptions } from '../workers/host/options.js';
 import { WorkerPool } from '../workers/host/worker-pool.js';
 import { WorkerTask } from '../workers/host/worker-task.js';
+import type { Settings } from './options.js';
 
 /** Passes a manager's worker tasks to a pool, which others may share, and keeps track of them. */
 export class Forwarder implements Delegate, Dependent, Sender {
@@ -17,9 +19,13 @@ export class Forwarder implements Delegate, Dependent, Sender {
 
   constructor(
     private readonly _manager: Core,
-    private readonly _workers: WorkerPool<object> | WorkerPoolOptions,
+    private readonly _settings: Settings,
   ) {
     _manager._dependents.add(this);
+  }
+
+  get _listeners(): Listeners | undefined {
+    return this._manager._listeners;
   }
 
   _takes(task: Task, options: CheckedOptions | undefined): boolean {
@@ -29,10 +35,12 @@ export class Forwarder implements Delegate, Dependent, Sender {
   }
 
   _submit(task: Task, own: CheckedOptions | undefined): void {
-    const { _manager: manager, _workers: workers } = this;
+    const manager = this._manager;
+    const { workers, name, trace } = this._settings;
     manager._checkOpen();
     manager._priorities._laneOf('worker');
-    this._pool ??= workers instanceof WorkerPool ? workers : new WorkerPool(workers);
+    this._pool ??=
+      workers instanceof WorkerPool ? workers : new WorkerPool({ name, trace, ...workers });
     const core = this._pool._core;
     const options = core._withDefaults(own);
     core._insert(task, options);
@@ -44,7 +52,6 @@ export class Forwarder implements Delegate, Dependent, Sender {
     core._notifyEnrolled(task, options);
   }
 
-  /** Returns whether a failure was observed. */
   _onSettled(task: TaskRecord): boolean {
     this._tasks.delete(task);
     task._lazyState()._sender = undefined;
@@ -54,8 +61,17 @@ export class Forwarder implements Delegate, Dependent, Sender {
     return observed;
   }
 
-  _onStuck(task: TaskRecord): boolean {
-    return !!this._manager._listeners?._emit('task:stuck', task);
+  /** In a pool that others share, their tasks come in between, so it may take several looks. */
+  _inspect(limit: number): TaskReport[] {
+    const wanted = Math.min(limit, this._tasks.size);
+    const isOurs = ({ task }: TaskReport) =>
+      this._tasks.has(task) || this._pool !== this._settings.workers;
+    for (let count = limit; this._pool; count *= 4) {
+      const all = this._pool._core._inspect(count);
+      const ours = all.filter(isOurs);
+      if (ours.length >= wanted || all.length < count) return ours;
+    }
+    return [];
   }
 
   _statusOf(priority: TaskPriority): QueueStatus | undefined {
@@ -86,6 +102,6 @@ export class Forwarder implements Delegate, Dependent, Sender {
 
   /** A pool that was passed in belongs to the application. */
   _close(): void {
-    if (this._pool !== this._workers) this._pool?.dispose();
+    if (this._pool !== this._settings.workers) this._pool?.dispose();
   }
 }

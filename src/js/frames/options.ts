@@ -1,5 +1,6 @@
 import { fromAnotherCopy } from '../support/copies.js';
 import { isObject } from '../support/is-object.js';
+import { QUEUE_RULES, type QueueOptions } from '../core/options.js';
 import { aPriorityList } from '../core/priorities.js';
 import { BaseQueue } from '../queue.js';
 import * as is from '../support/validate.js';
@@ -36,7 +37,7 @@ export interface FrameSource {
  * await manager.run(() => console.log('drawn'), { priority: 'near' });
  * ```
  */
-export interface TaskManagerOptions<Priority = string> {
+export interface TaskManagerOptions<Priority = string> extends QueueOptions {
   /** Most time per frame, out of one slice that all managers share. Default 3. `'auto'`: what the frame has to spare. */
   processLimitTime?: number | 'auto' | undefined;
   /**
@@ -54,14 +55,15 @@ export interface TaskManagerOptions<Priority = string> {
   whenHidden?: 'run' | 'pause' | undefined;
   /** Where worker tasks go. Default: a pool for self-contained functions, started on first use. */
   workers?: WorkerPool<object> | WorkerPoolOptions | undefined;
-  /** Shows slices and named tasks in the browser's performance panel. */
-  trace?: boolean | undefined;
   /**
    * After each task, lets the code that awaits it run, within the budget, before the next task is
    * chosen. It costs a microtask per task. Default false: that code runs after the slice.
    */
   interleave?: boolean | undefined;
 }
+
+/** @internal The options, with their defaults. */
+export type Settings = Required<Omit<TaskManagerOptions, keyof QueueOptions>> & QueueOptions;
 
 const budget = is.numeric('"auto", or 0 or more', (limit) => limit >= 0);
 
@@ -73,8 +75,9 @@ function checkWorkers(value: unknown, name: string): unknown {
 }
 
 /** @internal */
-export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
-  processLimitTime: (value, name) => (value === 'auto' ? value : budget(value, name)),
+export const MANAGER_RULES: is.Rules<TaskManagerOptions> = is.merged(QUEUE_RULES, {
+  processLimitTime: (value: unknown, name: string) =>
+    value === 'auto' ? value : budget(value, name),
   weightPerFrame: is.positive,
   priorities: aPriorityList,
   maxWait: is.nonNegative,
@@ -89,6 +92,5 @@ export const MANAGER_RULES: is.Rules<TaskManagerOptions> = {
   ),
   whenHidden: is.oneOf('run', 'pause'),
   workers: checkWorkers,
-  trace: is.boolean,
   interleave: is.boolean,
-};
+});

@@ -1,5 +1,6 @@
 import { Core } from '../core/core.js';
 import { enroll, run, spawn } from '../core/enroll.js';
+import { trackFor } from '../core/trace.js';
 import type { LocalQueue } from '../local-queue.js';
 import type { MapOptions, Source } from '../map/options.js';
 import { Results } from '../map/results.js';
@@ -15,7 +16,12 @@ import type { CheckedOptions } from '../task/record.js';
 import { Task } from '../task/task.js';
 import { resumeCaller, SliceExecutor } from './executor.js';
 import { Forwarder } from './forwarder.js';
-import { type FrameSource, MANAGER_RULES, type TaskManagerOptions } from './options.js';
+import {
+  type FrameSource,
+  MANAGER_RULES,
+  type Settings,
+  type TaskManagerOptions,
+} from './options.js';
 import { setUrgencies } from './urgency.js';
 
 /**
@@ -67,12 +73,12 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
   implements LocalQueue
 {
   /** @internal */ readonly _core: Core;
-  /** @internal */ private readonly _options: Required<TaskManagerOptions>;
+  /** @internal */ private readonly _options: Settings;
 
   /** Synchronous: there is no `init` to await. */
   constructor(options: TaskManagerOptions<Priority> | TaskManagerOptions = {}) {
     super();
-    const settings: Required<TaskManagerOptions> = {
+    const settings: Settings = {
       processLimitTime: DEFAULT_LIMIT,
       weightPerFrame: Infinity,
       priorities: Object.values(TaskPriority),
@@ -80,16 +86,16 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
       frames: globalThis,
       whenHidden: 'run',
       workers: {},
-      trace: false,
       interleave: false,
       ...is.checked(options, MANAGER_RULES),
     };
     this._options = settings;
     this._core = new Core({
-      _priorities: new Priorities(settings.priorities, 'worker'),
+      _priorities: new Priorities(settings.priorities, settings.name, 'worker'),
+      _track: trackFor(settings, 'TaskManager'),
       _createExecutor: (core) => new SliceExecutor(core, settings),
     });
-    this._core._delegate = new Forwarder(this._core, settings.workers);
+    this._core._delegate = new Forwarder(this._core, settings);
     this.processLimitTime = settings.processLimitTime;
     this.weightPerFrame = settings.weightPerFrame;
     setUrgencies(this._core._handle, settings.priorities);

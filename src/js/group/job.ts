@@ -1,6 +1,6 @@
+import type { Callers } from '../core/callers.js';
 import type { TaskPriority } from '../task/names.js';
 import { Task } from '../task/task.js';
-import type { Callers } from './callers.js';
 
 /** @internal */
 export type Key = string | number;
@@ -41,6 +41,11 @@ export class Job<I, R> extends Task<R> {
   /** The item that it was made for, or the one of its key in the latest `update`. */
   get item(): I {
     return this._item;
+  }
+
+  /** Its key, as text. */
+  override get name(): string {
+    return `${this.key}`;
   }
 
   /** While callers of `request` want it too, a change counts as the group's own wish among theirs. */

@@ -1,10 +1,10 @@
+import { Caller, Callers } from '../core/callers.js';
 import type { Core } from '../core/core.js';
 import { rankAlone } from '../task/family.js';
 import { cancelIfStale, isStale, link } from '../task/links.js';
 import { checkParent } from '../task/parents.js';
 import type { CheckedOptions } from '../task/record.js';
 import type { Task } from '../task/task.js';
-import { Caller, Callers } from './callers.js';
 import type { Entry } from './entry.js';
 import { FailedKeys } from './failed-keys.js';
 import { Job, type Key } from './job.js';

@@ -1,4 +1,6 @@
+import { QUEUE_RULES, type QueueOptions } from '../core/options.js';
 import * as is from '../support/validate.js';
+import { queueLabel } from '../task/label.js';
 import { BACK_OFF_RULES } from '../task/options.js';
 import type { RetryOptions } from '../task/own-options.js';
 import type { CheckedOptions } from '../task/record.js';
@@ -25,7 +27,7 @@ type Run<I, R> = { run(item: I, job: Job<I, unknown>): PromiseLike<R> }['run'];
  * console.log(await new TaskGroup(options).add(7).promise);
  * ```
  */
-export interface TaskGroupOptions<I, R> {
+export interface TaskGroupOptions<I, R> extends QueueOptions {
   /** Items with equal keys are the same job. */
   key: (item: I) => string | number;
   /** Lower first. null cancels the job. */
@@ -52,7 +54,7 @@ export interface TaskGroupOptions<I, R> {
 }
 
 /** @internal */
-export const GROUP_RULES: is.Rules<TaskGroupOptions<never, never>> = {
+export const GROUP_RULES: is.Rules<TaskGroupOptions<never, never>> = is.merged(QUEUE_RULES, {
   key: is.callable,
   rank: is.callable,
   concurrency: is.count,
@@ -60,10 +62,10 @@ export const GROUP_RULES: is.Rules<TaskGroupOptions<never, never>> = {
   partitionConcurrency: is.count,
   weight: is.callable,
   maxWeight: is.positive,
-  failures: (value, name) => is.checked(value, BACK_OFF_RULES, [], `${name}.`),
+  failures: (value: unknown, name: string) => is.checked(value, BACK_OFF_RULES, [], `${name}.`),
   grace: is.nonNegative,
   run: is.callable,
-};
+});
 
 /** @internal Calls the `key` callback, and checks what it returns. */
 export function keyOf<I, R>(options: TaskGroupOptions<I, R>, item: I): Key {
@@ -71,7 +73,7 @@ export function keyOf<I, R>(options: TaskGroupOptions<I, R>, item: I): Key {
   try {
     key = options.key(item);
   } catch (cause) {
-    throw threw('the key callback', cause);
+    throw threw(options, 'the key callback', cause);
   }
   return typeof key === 'string' ? key : is.key(key, 'the key of an item');
 }
@@ -83,7 +85,7 @@ export function rankOf<I, R>(options: TaskGroupOptions<I, R>, item: I, key: Key)
   try {
     rank = callback ? callback(item) : 0;
   } catch (cause) {
-    throw threw(`the rank callback, for key "${key}",`, cause);
+    throw threw(options, `the rank callback, for key "${key}",`, cause);
   }
   if (typeof rank === 'number' && !Number.isNaN(rank)) return rank;
   return rank === null ? NaN : is.anyNumber(rank, `the rank of key "${key}"`);
@@ -102,15 +104,19 @@ export function optionsOf<I, R>(
     try {
       answer = callback?.(item);
     } catch (cause) {
-      throw threw(`the ${name} callback, for key "${key}",`, cause);
+      throw threw(options, `the ${name} callback, for key "${key}",`, cause);
     }
     return callback && rule(answer, `the ${name} of key "${key}"`);
   };
   return { partition: ask('partition', is.string), weight: ask('weight', is.weight) };
 }
 
-function threw(who: string, cause: unknown): Error {
-  return new Error(`${who} threw ${cause instanceof Error ? cause.message : is.show(cause)}`, {
-    cause,
-  });
+function threw({ name }: QueueOptions, who: string, cause: unknown): Error {
+  const place = name === undefined ? '' : `${queueLabel(name)}: `;
+  return new Error(
+    `${place}${who} threw ${cause instanceof Error ? cause.message : is.show(cause)}`,
+    {
+      cause,
+    },
+  );
 }

@@ -4,7 +4,8 @@ import { LocalExecutor } from '../core/local-executor.js';
 import { Partitions } from '../core/partitions.js';
 import { LOCAL_PRIORITIES, Priorities } from '../core/priorities.js';
 import { DEFAULT_GRACE } from '../core/slot-options.js';
-import { set_concurrency, set_max_weight } from '../engine/generated/engine.js';
+import { trackFor } from '../core/trace.js';
+import * as engine from '../engine/generated/engine.js';
 import { BaseQueue } from '../queue.js';
 import * as is from '../support/validate.js';
 import type { Listed, LocalPriority } from '../task/names.js';
@@ -51,15 +52,19 @@ export class TaskGroup<I, R> extends BaseQueue<LocalPriority, Job<I, R>> {
     const settings = is.checked<TaskGroupOptions<I, R>>(options, GROUP_RULES, ['key', 'run']);
     const { concurrency = Infinity, partitionConcurrency = Math.ceil(concurrency / 2) } = settings;
     const core = (this._core = new Core({
-      _priorities: new Priorities(LOCAL_PRIORITIES),
+      _priorities: new Priorities(LOCAL_PRIORITIES, settings.name),
+      _track: trackFor(settings, 'TaskGroup'),
       _grace: settings.grace ?? DEFAULT_GRACE,
       _createExecutor: (core) => new LocalExecutor(core),
     }));
     const isLimited = settings.concurrency ?? settings.partitionConcurrency ?? settings.maxWeight;
     if (isLimited) core._lending = new Lending(core._handle, core._loop);
-    set_concurrency(core._handle, concurrency);
-    if (settings.partition) core._partitions = new Partitions(core._handle, partitionConcurrency);
-    if (settings.maxWeight) set_max_weight(core._handle, settings.maxWeight);
+    engine.set_concurrency(core._handle, concurrency);
+    if (settings.partition) {
+      core._partitions = new Partitions(core._handle);
+      engine.set_partition_concurrency(core._handle, partitionConcurrency);
+    }
+    if (settings.maxWeight) engine.set_max_weight(core._handle, settings.maxWeight);
     this._jobs = new Jobs(core, settings);
   }
 

@@ -32,17 +32,26 @@ export interface Rate {
  * ```
  */
 export interface PoolOptions<Priority = string> extends SlotOptions<Priority> {
-  /** Most tasks under way at once. Default 6. */
-  concurrency?: number | undefined;
+  /** Most tasks under way at once. Default 6. `'auto'` learns, for each partition, how much its server takes. */
+  concurrency?: number | 'auto' | undefined;
   /** Most tasks of one `partition` under way at once. */
   partitionConcurrency?: number | undefined;
   /** The most `weight` under way at once. A heavier task runs alone. */
   maxWeight?: number | undefined;
+  /** A priority that has been passed over for this long gets the next start. Default `Infinity`: strict order. */
+  maxWait?: number | undefined;
+  /** Past this many waiting tasks, adding one throws a `RangeError`. */
+  maxWaiting?: number | undefined;
   /** Every start passes all of these. */
   rate?: Rate | Rate[] | undefined;
   /** Pools of this name, in every tab and worker of the origin, share one `concurrency`. */
   shared?: string | undefined;
 }
+
+const aLimit = is.numeric(
+  '"auto", or a whole number from 1',
+  (limit) => limit >= 1 && Math.floor(limit) === limit,
+);
 
 const RATE_RULES: is.Rules<Rate> = {
   limit: is.positive,
@@ -66,9 +75,11 @@ export function checkRates(value: unknown, name: string): Rate | Rate[] {
 /** @internal */
 export const POOL_RULES: is.Rules<PoolOptions> = is.merged(
   {
-    concurrency: is.count,
+    concurrency: (value: unknown, name: string) => (value === 'auto' ? value : aLimit(value, name)),
     partitionConcurrency: is.count,
     maxWeight: is.positive,
+    maxWait: is.nonNegative,
+    maxWaiting: is.count,
     rate: checkRates,
     shared: is.string,
   },

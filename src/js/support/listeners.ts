@@ -48,6 +48,10 @@ export class Listeners {
     this._later?.[event]?.delete(listener);
   }
 
+  _has(event: string): boolean {
+    return (event === this._firstEvent && !!this._first) || !!this._later?.[event]?.size;
+  }
+
   /** Returns whether anyone was listening. Listeners that are added meanwhile are not called. */
   _emit(event: string, ...args: unknown[]): boolean {
     const first = event === this._firstEvent && this._first;

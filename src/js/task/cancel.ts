@@ -1,3 +1,4 @@
+import { labelOf } from './label.js';
 import type { TaskQueue, TaskRecord } from './record.js';
 import { abortError, announce, setOutcome } from './settle.js';
 import { State } from './state.js';
@@ -27,11 +28,16 @@ export class Cancellation {
   private readonly _orphans: Iterable<TaskRecord>[] = [];
   private readonly _queues = new Set<TaskQueue | undefined>();
 
-  constructor(private _reason: unknown) {}
+  /** Without a `label`, a default reason names the first task: the others go because it does. */
+  constructor(
+    private _reason: unknown,
+    private readonly _label?: string,
+  ) {}
 
   /** A DOMException takes microseconds to make, so they share one, made only if it will be seen. */
   _sharedReason(): unknown {
-    return this._reason === undefined ? (this._reason = abortError()) : this._reason;
+    if (this._reason !== undefined) return this._reason;
+    return (this._reason = abortError(this._label ?? labelOf(this._head._action as TaskRecord)));
   }
 
   /** Cancels a task that its queue has let go of. It runs none of the application's code. */

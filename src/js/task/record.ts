@@ -12,6 +12,9 @@ export const NO_ID = -1;
 
 /** A `Task`, as the functions that it is built on see it. */
 export interface TaskRecord {
+  readonly name: string | undefined;
+  /** Only a job has one. */
+  readonly key?: string | number;
   readonly rank: number;
   readonly attempt: number;
   /** Not the same object where this is an attempt's view of the task. */
@@ -38,9 +41,14 @@ export interface TaskRecord {
   _inherits(priority: TaskPriority): boolean;
   /** For tasks that belong to something. Returns whether that observes a failure. */
   _onSettled?(): boolean;
+  /** For a task that errors are to speak of by more than its name. */
+  _label?(): string;
+  /** For a task whose outcome its callers cannot share. */
+  _copyOutcome?(): unknown;
 }
 
 export interface TaskQueue {
+  readonly _name: string | undefined;
   readonly _priorities: {
     /** Whether a task here follows its parent to that priority. */
     _canInherit(priority: TaskPriority): boolean;
@@ -65,10 +73,11 @@ export interface TaskQueue {
   _reconcile(): void;
 }
 
-/** Stands for another queue, which has passed a task on. Each call returns whether it was heard. */
+/** Stands for another queue, which has passed a task on. */
 export interface Sender {
+  /** Returns whether a failure was observed. */
   _onSettled(task: TaskRecord): boolean;
-  _onStuck(task: TaskRecord): boolean;
+  readonly _listeners: Listeners | undefined;
 }
 
 /** Many tasks may share them, so they never change. */

@@ -2,13 +2,14 @@
 
 import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
+import { blaming, labelOf } from './label.js';
 import { leaveFamily } from './parents.js';
 import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
 import { State, STATUSES } from './state.js';
 
-export function abortError(): DOMException {
-  return new DOMException('the task was cancelled', 'AbortError');
+export function abortError(label: string): DOMException {
+  return new DOMException(`${label} was cancelled`, 'AbortError');
 }
 
 export function setOutcome(task: TaskRecord, state: State, value: unknown): void {
@@ -25,9 +26,9 @@ export function hasCallbacks(task: TaskRecord): boolean {
 /** Both moves of a cancellation at once, for a task that has no one to call. */
 export function abortQuietly(task: TaskRecord, reason: unknown): void {
   setOutcome(task, State.Aborted, reason);
+  task._deferred?._rejectQuietly(reason ?? task._outcome());
   task._queue = undefined;
   if (task._context) task._context = undefined;
-  task._deferred?._rejectQuietly(reason ?? task._outcome());
 }
 
 /** Tells everyone who is waiting on a task that has its outcome. */
@@ -40,6 +41,8 @@ export function announce(task: TaskRecord): void {
 
 function tell(task: TaskRecord): void {
   const { _queue: queue, _deferred: deferred, _lazy: lazy } = task;
+  const hasFailed = task._state === State.Failed;
+  const label = hasFailed && !deferred && queue?._name !== undefined && labelOf(task);
   if (lazy && (lazy._options ?? lazy._children)) leaveFamily(task, lazy);
   task._queue = undefined;
   const listeners = lazy?._listeners;
@@ -49,7 +52,7 @@ function tell(task: TaskRecord): void {
   if (task._onSettled?.()) observed = true;
   if (queue?._onSettled(task)) observed = true;
   if (lazy?._sender?._onSettled(task)) observed = true;
-  if (task._state === State.Failed && !observed) report(task._value);
+  if (hasFailed && !observed) report(label ? blaming(label, task._value) : task._value);
 }
 
 export function settlePromise(task: TaskRecord, deferred: Deferred): void {

@@ -4,6 +4,7 @@ import { type Emitter, Listeners } from '../support/listeners.js';
 import * as is from '../support/validate.js';
 import { viewOfAttempt } from './attempt-view.js';
 import { cancel } from './cancel.js';
+import { labelOf, parentOf } from './label.js';
 import { LazyState, NO_ID, type TaskQueue } from './record.js';
 import { setPriority, setRank } from './family.js';
 import type { TaskPriority, TaskStatus } from './names.js';
@@ -97,6 +98,11 @@ export class Task<
   /** The `name` option that the task was enrolled with. */
   get name(): string | undefined {
     return this._lazy?._options?.name;
+  }
+
+  /** The task that it follows, until it settles. One that has succeeded leaves it to its own parent. */
+  get parent(): Task | undefined {
+    return parentOf(this) as Task | undefined;
   }
 
   /** Where the task is in its life. */
@@ -239,7 +245,8 @@ export class Task<
 
   /** @internal A default reason is slow to make, so it waits for this. */
   _outcome(): unknown {
-    if (this._state === State.Aborted && this._value === undefined) this._value = abortError();
+    if (this._state === State.Aborted && this._value === undefined)
+      this._value = abortError(labelOf(this));
     return this._value;
   }
 

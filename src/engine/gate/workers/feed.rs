@@ -43,7 +43,11 @@ impl Feed {
 
     /// The one that may be under way.
     pub fn first(&self) -> Option<TaskId> {
-        Some(self.calls.front()?.id)
+        self.at(0)
+    }
+
+    pub fn at(&self, place: usize) -> Option<TaskId> {
+        Some(self.calls.get(place)?.id)
     }
 
     /// A place behind the first call and ahead of the less urgent ones, if that is within `horizon`.

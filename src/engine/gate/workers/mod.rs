@@ -63,6 +63,17 @@ impl Workers {
         self.assigned[id]
     }
 
+    /// Each task that has been sent, with its worker and its place there: the first of every worker,
+    /// then the second, and so on.
+    pub fn calls(&self) -> impl Iterator<Item = (TaskId, u8, usize)> {
+        let longest = self.workers.iter().map(|worker| worker.feed.len()).max().unwrap_or(0);
+        (0..longest).flat_map(move |place| {
+            let numbered = self.workers.iter().zip(0..=u8::MAX);
+            numbered
+                .filter_map(move |(worker, number)| Some((worker.feed.at(place)?, number, place)))
+        })
+    }
+
     /// The call that the task which has just started is to follow there, unless it goes last.
     pub fn follows(&self) -> Option<TaskId> {
         self.follows

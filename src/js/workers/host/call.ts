@@ -1,6 +1,8 @@
 import type { Attempt } from '../../core/attempt.js';
 import type { Attempts } from '../../core/attempts.js';
-import type { Context } from '../../support/context.js';
+import type { Core } from '../../core/core.js';
+import { type Context, within } from '../../support/context.js';
+import { naming } from '../../task/label.js';
 import type { Sender } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
 import { type Handler, NO_CALL, Wants } from '../protocol.js';
@@ -8,6 +10,8 @@ import { type Handler, NO_CALL, Wants } from '../protocol.js';
 /** What a call needs of the worker that it is for. */
 export interface Callee {
   readonly _attempts: Attempts;
+  readonly _core: Core;
+  readonly _number: number;
   _cancel(call: Call): void;
   /** Ends the worker, and fails what it may have started. */
   _retire(error: Error): void;
@@ -29,7 +33,8 @@ export class Call implements Attempt {
   _isStranded = false;
   _arguments: unknown[];
   _transfer: Transferable[] | undefined = undefined;
-  readonly _wants: number = 0;
+  _wants = 0;
+  private _isAnnounced = false;
   /** It has buffers to move, or arguments that a worker would have to clone again to isolate. */
   readonly _goesAlone: boolean = false;
   /** The task forgets it on settling, which may be long before the call ends. */
@@ -54,6 +59,20 @@ export class Call implements Attempt {
 
   _stop(): void {
     this._callee._cancel(this);
+  }
+
+  /** Its worker has started it. Word of that may come twice, or only with its outcome. */
+  _announce(): void {
+    const { _task: task } = this;
+    const core = this._callee._core;
+    if (this._isAnnounced || this._abandoned || !core._hears('task:start', task)) return;
+    this._isAnnounced = true;
+    within(this._context, () => core._emit(task, 'task:start', task, this._callee._number));
+  }
+
+  /** With an error of the pool's own. */
+  _fail(error: Error): void {
+    this._end(true, naming(this._task, error));
   }
 
   _end(failed: boolean, value: unknown): void {

@@ -5,7 +5,7 @@ import * as engine from '../../engine/generated/engine.js';
 import { Deferred } from '../../support/deferred.js';
 import type { CheckedOptions } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
-import type { Handler } from '../protocol.js';
+import { type Handler, Wants } from '../protocol.js';
 import { Call } from './call.js';
 import type { WorkerPoolOptions } from './options.js';
 import { openPort } from './open-port.js';
@@ -159,6 +159,7 @@ export class WorkerExecutor implements Executor, RemoteOwner {
     const follows = engine.call_follows(handle);
     task._begin();
     const call = new Call(task, id, remote, this._handlerOf(task));
+    if (this._core._hears('task:start', task)) call._wants |= Wants.Start;
     if (follows !== NONE) call._follows = (attempts._entries[follows] as Call)._number;
     attempts._adopt(call);
     remote._outbox._add(call);

@@ -49,7 +49,7 @@ export class Outbox {
     }
     for (const batch of batches) this._post(batch, isWatched, unsent);
     for (const [call, error] of unsent.values()) {
-      if (error) call._end(true, error);
+      if (error) call._fail(error);
       else call._putBack();
     }
     return unsent.size > 0;

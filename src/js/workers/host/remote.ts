@@ -1,5 +1,6 @@
 import type { Attempts } from '../../core/attempts.js';
 import type { Core } from '../../core/core.js';
+import { titleOf } from '../../core/trace.js';
 import * as engine from '../../engine/generated/engine.js';
 import type { Deferred } from '../../support/deferred.js';
 import { report } from '../../support/report.js';
@@ -28,11 +29,11 @@ const LAST_RETURNS = 1000;
 
 /** One worker, as its pool sees it. */
 export class Remote implements Callee, TetherOwner {
+  readonly _core: Core;
   readonly _attempts: Attempts;
   readonly _sent = new SentCalls();
   readonly _outbox: Outbox;
   _isReady = false;
-  private readonly _core: Core;
   private readonly _tether: Tether;
   private _journal: Journal | undefined;
   /** The set-ups that it has yet to answer, each with whoever waits for it. */
@@ -41,11 +42,13 @@ export class Remote implements Callee, TetherOwner {
   private _fault: Error | undefined;
   private _lastReturns: ReturnType<typeof setTimeout> | undefined;
   private _isClosed = false;
+  /** The call under way, if it is being traced. */
+  private _traced: [call: number, title: string, start: number] | undefined;
 
   /** Starts the worker, or throws. */
   constructor(
     private readonly _owner: RemoteOwner,
-    private readonly _number: number,
+    readonly _number: number,
   ) {
     this._core = _owner._core;
     this._attempts = this._core._attempts;
@@ -174,7 +177,23 @@ export class Remote implements Callee, TetherOwner {
       now,
     );
     const started = starting && this._sent.get(starting);
-    if (started && !started._abandoned) engine.call_started(handle, started._id, at);
+    if (this._core._track) this._trace(at, started || undefined);
+    if (!started || started._abandoned) return;
+    engine.restart_timeout(handle, started._id, at);
+    started._announce();
+  }
+
+  /** Draws the worker's track by its own clock, so that a busy page does not stretch its calls. */
+  private _trace(at: number, started: Call | undefined): void {
+    if (this._traced && !this._sent.has(this._traced[0])) {
+      const [, title, start] = this._traced;
+      const span = { start, end: Math.max(start, at) };
+      this._core._track?._draw(title, span, 'secondary', {}, this._number);
+      this._traced = undefined;
+    }
+    if (!started) return;
+    const handler = typeof started._handler === 'string' ? started._handler : 'task';
+    this._traced = [started._number, titleOf(started._task) ?? handler, Math.max(0, at)];
   }
 
   private _onSetUp(): void {
@@ -203,7 +222,7 @@ export class Remote implements Callee, TetherOwner {
     if (uncaught && this._isReady && !isBlamed && (hit?._abandoned ?? true)) report(cause);
     this._fault = error;
     this._lastReturns = setTimeout(() => this._onFault(message, { cause }), LAST_RETURNS);
-    hit?._end(true, error);
+    hit?._fail(error);
   }
 
   private _takeBack(running: number, knows: boolean): void {

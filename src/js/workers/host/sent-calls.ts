@@ -13,7 +13,9 @@ export class SentCalls extends Map<number, Call> {
     const number = Math.abs(signed);
     // That would mean that a silent journal had not been read to its end.
     if (this._presumed?.has(number)) report(new Error('a worker ran a call that was taken back'));
-    this._take(number)?._end(signed < 0, signed < 0 ? unpack(value) : value);
+    const call = this._take(number);
+    call?._announce();
+    call?._end(signed < 0, signed < 0 ? unpack(value) : value);
   }
 
   _yield(number: number, value: unknown): void {
@@ -52,7 +54,7 @@ export class SentCalls extends Map<number, Call> {
   _failAll(error: Error): void {
     const calls = [...this.values()];
     this.clear();
-    for (const call of calls) call._end(true, call._isStranded ? lostBuffers(error) : error);
+    for (const call of calls) call._fail(call._isStranded ? lostBuffers(error) : error);
   }
 }
 

@@ -2,6 +2,7 @@ import { Core } from '../../core/core.js';
 import { enroll } from '../../core/enroll.js';
 import { aPriorityList, Priorities } from '../../core/priorities.js';
 import { taskDefaults } from '../../core/slot-options.js';
+import { trackFor } from '../../core/trace.js';
 import type { MapOptions, Source } from '../../map/options.js';
 import { Results } from '../../map/results.js';
 import { BaseQueue, type Queue } from '../../queue.js';
@@ -63,7 +64,8 @@ export class WorkerPool<Api extends object = Handlers, Priority extends string =
     const names = [...new Set([...(settings.priorities ?? PRIORITIES), 'worker'])];
     this._defaultPriority = names.includes('normal') ? 'normal' : 'worker';
     this._core = new Core({
-      _priorities: new Priorities(aPriorityList(names, 'priorities')),
+      _priorities: new Priorities(aPriorityList(names, 'priorities'), settings.name),
+      _track: trackFor(settings, 'WorkerPool'),
       _grace: settings.grace ?? DEFAULT_GRACE,
       _defaults: taskDefaults(settings),
       _processEvent: 'worker-task:process',

@@ -1,4 +1,4 @@
-import type { Core } from '../core/core.js';
+import type { Core } from './core.js';
 import * as engine from '../engine/generated/engine.js';
 import { ignore } from '../support/deferred.js';
 import { rankAlone, setPriority } from '../task/family.js';
@@ -8,7 +8,7 @@ import type { TaskQueue, TaskRecord } from '../task/record.js';
 import { announce, setOutcome } from '../task/settle.js';
 import { Task } from '../task/task.js';
 
-/** One call of `request`. As a task that never runs, it follows its parent and its signal. */
+/** One call of `request` or `fetch`. As a task that never runs, it follows its parent and its signal. */
 export class Caller<R = unknown> extends Task<R> {
   _job: TaskRecord | undefined = undefined;
   /** It was given no rank and no parent, so it has the rank of the item. */
@@ -25,6 +25,7 @@ const unreconciled: Callers[] = [];
 
 /** Those who want one job, once any has requested it. To each of them, this is its queue. */
 export class Callers implements TaskQueue {
+  readonly _name: string | undefined;
   readonly _priorities: TaskQueue['_priorities'];
   /** Stands for the group, while `update` or `add` wants the job too. */
   _own: Caller | undefined = undefined;
@@ -34,8 +35,9 @@ export class Callers implements TaskQueue {
 
   constructor(
     private readonly _core: Core,
-    private readonly _job: Task,
+    private readonly _job: Task & TaskRecord,
   ) {
+    this._name = _core._name;
     this._priorities = _core._priorities;
     this._number = engine.open_callers(_core._handle);
   }
@@ -74,7 +76,8 @@ export class Callers implements TaskQueue {
     for (const caller of [...this]) {
       this._leave(caller);
       caller._job = undefined;
-      setOutcome(caller, job._state, job._outcome());
+      const copy = caller === callers[0] ? undefined : job._copyOutcome?.();
+      setOutcome(caller, job._state, copy ?? job._outcome());
     }
     engine.close_callers(this._core._handle, this._number);
     callers.forEach(announce);
@@ -124,7 +127,7 @@ export class Callers implements TaskQueue {
     if (job.rank !== rank) job.rank = rank;
   }
 
-  private _leader(): Caller | undefined {
+  _leader(): Caller | undefined {
     return this._members.get(engine.most_urgent_caller(this._core._handle, this._number));
   }
 

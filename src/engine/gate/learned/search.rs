@@ -1,0 +1,252 @@
+//! Finding how many requests one server takes at once.
+//!
+//! A server shows its limit in one of two ways. It refuses, and then the limit is the number that it
+//! had accepted. Or it slows down, which only a trial can show: the limit is moved, and the move is kept
+//! if the latency says that it paid. Between trials the limit rests, for longer after each that fails.
+
+use core::mem;
+
+use super::round::{Round, log2};
+use crate::engine::{Millis, larger, smaller};
+
+/// What a browser allows one HTTP/1.1 server.
+pub const FIRST_LIMIT: u32 = 6;
+/// More than the streams that an HTTP/2 server commonly allows.
+const HIGHEST: u32 = 256;
+/// Latency alone never lowers it to where one slow request would hold up all the others.
+const LOWEST_BY_LATENCY: u32 = 2;
+
+/// A server that has served this many under a limit would have refused by now.
+const PROOF: u32 = 3;
+
+/// The standard error that latency is measured to, in doublings: for a limit that doubles, and for others.
+const ROUGH: f64 = 0.16;
+const FINE: f64 = 0.1;
+
+/// The requests that are served between two trials: at first, and at most.
+const FIRST_REST: u32 = 16;
+const LONGEST_REST: u32 = 512;
+/// A trial may cost another hold, so none comes before this many times the last has passed.
+const HOLDS_PER_REST: f64 = 20.0;
+const LONGEST_PAUSE: Millis = 300_000.0;
+
+/// Latency doubles with the limit where a server is saturated, and stays put where it is not. A higher
+/// limit pays while latency makes less than this share of that rise.
+const SATURATION: f64 = 0.6;
+/// A rise in latency, in doublings, that calls for a lower limit to be tried without waiting.
+const SLOWDOWN: f64 = 0.8;
+
+/// A limit, and the logarithm of the latency that was measured under it.
+#[derive(Clone, Copy)]
+struct Level {
+    limit: u32,
+    latency: f64,
+}
+
+impl Level {
+    fn pays_over(self, lower: Self) -> bool {
+        let rise = log2(f64::from(self.limit) / f64::from(lower.limit));
+        self.latency - lower.latency < SATURATION * rise
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    /// `latency` is the first that was measured at this limit.
+    Resting { requests: u32, latency: Option<f64> },
+    /// The limit goes back to `from` unless the trial pays.
+    Trying { from: Level },
+}
+
+#[derive(Clone)]
+pub struct Search {
+    limit: u32,
+    /// How many were under way after the last start, less those that have been refused since.
+    accepted: u32,
+    /// The limit at the last start.
+    last_limit: u32,
+    /// How many have been served since the limit last changed.
+    served: u32,
+    /// A limit that the server has taken. Refusals below it may be a passing fault, so it gets one
+    /// more try.
+    proven: u32,
+    /// The limit that refusals left before the last trial.
+    ceiling: u32,
+    /// A higher one from before, which a server that has recovered is likely to be back at.
+    former_ceiling: u32,
+    phase: Phase,
+    round: Round,
+    /// The next rise of the limit, or 0 if the next trial is downwards.
+    step: u32,
+    rest: u32,
+    rests_until: Millis,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self {
+            limit: FIRST_LIMIT,
+            accepted: 0,
+            last_limit: FIRST_LIMIT,
+            served: 0,
+            proven: 0,
+            ceiling: 0,
+            former_ceiling: 0,
+            phase: Phase::Resting { requests: 0, latency: None },
+            round: Round::default(),
+            step: FIRST_LIMIT,
+            rest: FIRST_REST,
+            rests_until: 0.0,
+        }
+    }
+}
+
+impl Search {
+    pub fn limit(&self) -> u32 {
+        self.limit
+    }
+
+    /// When it last learned anything.
+    pub fn learned_at(&self) -> Option<Millis> {
+        (self.limit != FIRST_LIMIT || self.round.began_at > 0.0).then_some(self.round.began_at)
+    }
+
+    /// A request has started, and that many are under way.
+    pub fn start(&mut self, running: u32) {
+        (self.accepted, self.last_limit) = (running, self.limit);
+    }
+
+    /// A request was refused, or never answered.
+    pub fn refuse(&mut self, now: Millis, hold: Millis) {
+        let was_trying = matches!(self.phase, Phase::Trying { .. });
+        if self.accepted == 1 {
+            // That is a rate or an outage, and says little about concurrency. One request tests the water.
+            self.proven = self.proven.max(self.last_limit);
+            self.limit = 1;
+        } else {
+            self.limit = self.limit.min(self.accepted.saturating_sub(1).max(self.limit / 2)).max(1);
+        }
+        self.accepted = self.accepted.saturating_sub(1);
+        self.rests_until =
+            larger(self.rests_until, now + smaller(HOLDS_PER_REST * hold, LONGEST_PAUSE));
+        if self.limit < self.proven {
+            self.former_ceiling = self.former_ceiling.max(self.proven);
+            return self.begin_round(now);
+        }
+        if self.limit != self.ceiling {
+            self.rest = FIRST_REST;
+        } else if was_trying {
+            self.lengthen_rest();
+        }
+        (self.ceiling, self.step) = (self.limit, 1);
+        self.rest_from(now);
+    }
+
+    /// A request has had some answer.
+    pub fn answer(&mut self, started_at: Millis, now: Millis) {
+        if self.limit < self.proven && started_at >= self.round.began_at {
+            self.limit = (2 * self.limit).max(self.proven / 2).min(self.proven);
+            self.proven = 0;
+            self.begin_round(now);
+        }
+    }
+
+    /// A request has been served.
+    pub fn serve(&mut self, started_at: Millis, now: Millis) {
+        self.answer(started_at, now);
+        if let Phase::Resting { requests, .. } = &mut self.phase {
+            *requests = requests.saturating_sub(1);
+        }
+        // A limit that is not reached is not put to the test.
+        if started_at < self.round.began_at || self.accepted < self.limit {
+            return;
+        }
+        self.round.add(now - started_at);
+        self.served += 1;
+        if self.served == PROOF {
+            self.proven = self.limit;
+            // A small rise is a test for refusals alone: its effect on latency is lost in the noise.
+            if let Phase::Trying { from } = self.phase
+                && (from.limit..from.limit + from.limit / 2).contains(&self.limit)
+            {
+                return self.pass_ceiling(from, now);
+            }
+        }
+        let error = if self.step == self.limit { ROUGH } else { FINE };
+        let Some(latency) = self.round.mean(self.limit, error) else { return };
+        let here = Level { limit: self.limit, latency };
+        match self.phase {
+            Phase::Resting { requests, latency: first } => {
+                let has_slowed = first.is_some_and(|first| latency > first + SLOWDOWN);
+                if has_slowed || (requests == 0 && now >= self.rests_until) {
+                    self.step = if has_slowed { 0 } else { self.step };
+                    self.try_from(here, now);
+                } else {
+                    self.phase = Phase::Resting { requests, latency: first.or(Some(latency)) };
+                    self.round = Round::from(self.round.began_at);
+                }
+            }
+            Phase::Trying { from } => self.judge(from, here, now),
+        }
+    }
+
+    fn pass_ceiling(&mut self, from: Level, now: Millis) {
+        let former = mem::take(&mut self.former_ceiling);
+        if former <= self.limit {
+            return self.try_from(from, now);
+        }
+        (self.limit, self.ceiling, self.step) = (former, former, 1);
+        self.rest_from(now);
+    }
+
+    fn judge(&mut self, from: Level, here: Level, now: Millis) {
+        let is_higher = here.limit > from.limit;
+        let has_paid = if is_higher { here.pays_over(from) } else { !from.pays_over(here) };
+        if has_paid {
+            self.rest = FIRST_REST;
+            return self.try_from(here, now);
+        }
+        (self.limit, self.proven) = (from.limit, self.proven.min(from.limit));
+        if is_higher {
+            // It is saturated at the higher limit, and so may be at this one too.
+            self.step = 0;
+            return self.try_from(from, now);
+        }
+        self.settle(now);
+    }
+
+    /// Moves the limit a step on, or rests if it can go no further.
+    fn try_from(&mut self, from: Level, now: Millis) {
+        let limit = match self.step {
+            0 => (2 * self.limit / 3).max(LOWEST_BY_LATENCY).min(self.limit),
+            step => (self.limit + step).min(HIGHEST),
+        };
+        if limit == self.limit {
+            return self.settle(now);
+        }
+        (self.limit, self.step) = (limit, (2 * self.step).min(limit));
+        (self.phase, self.proven) = (Phase::Trying { from }, self.proven.min(limit));
+        self.begin_round(now);
+    }
+
+    /// Latency has shown that the limit is about right.
+    fn settle(&mut self, now: Millis) {
+        self.step = self.limit.div_ceil(2);
+        self.lengthen_rest();
+        self.lengthen_rest();
+        self.rest_from(now);
+    }
+
+    fn lengthen_rest(&mut self) {
+        self.rest = (self.rest + self.rest / 2).min(LONGEST_REST);
+    }
+
+    fn rest_from(&mut self, now: Millis) {
+        self.phase = Phase::Resting { requests: self.rest, latency: None };
+        self.begin_round(now);
+    }
+
+    fn begin_round(&mut self, now: Millis) {
+        (self.round, self.served) = (Round::from(now), 0);
+    }
+}

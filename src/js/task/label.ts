@@ -1,0 +1,49 @@
+/** How errors and traces speak of a task. */
+
+import type { TaskRecord } from './record.js';
+
+/** The task that waits for this one. One that several have requested gives the first of theirs. */
+export function parentOf(task: TaskRecord): TaskRecord | undefined {
+  for (const holder of task._callers ?? [task]) {
+    const parent = holder._lazy?._options?.parent;
+    if (parent) return parent._self;
+  }
+  return undefined;
+}
+
+/** The key of the job that the task is, or is a stage of. */
+export function jobKeyOf(task: TaskRecord | undefined): string | number | undefined {
+  while (task && task.key === undefined) task = parentOf(task);
+  return task?.key;
+}
+
+export function queueLabel(name: string | undefined): string {
+  return name === undefined ? 'this queue' : `queue "${name}"`;
+}
+
+const UNNAMED = 'the task';
+
+/** As much as is known of: `task "decode" of job "3/4/2" in queue "workers"`. */
+export function labelOf(task: TaskRecord, queue = task._queue?._name): string {
+  const key = jobKeyOf(task);
+  const own = task._label?.() ?? (task.name === undefined ? UNNAMED : `task "${task.name}"`);
+  const job = `job "${key}"`;
+  const subject = key === undefined ? own : task.key === undefined ? `${own} of ${job}` : job;
+  return queue === undefined ? subject : `${subject} in ${queueLabel(queue)}`;
+}
+
+/** An error of the package's own, which many tasks may share, for one of them. */
+export function naming(task: TaskRecord, error: Error, queue?: string): Error {
+  const label = labelOf(task, queue);
+  // Any other class is the application's.
+  const Kind = [Error, RangeError].find((Kind) => error.constructor === Kind);
+  if (label === UNNAMED || !Kind) return error;
+  return Object.assign(new Kind(`${label}: ${error.message}`, error), error);
+}
+
+/** A failure as a queue that has a name reports it. */
+export function blaming(label: string, failure: unknown): unknown {
+  const message = failure instanceof Error ? failure.message : undefined;
+  if (message?.startsWith(label)) return failure;
+  return new Error(`${label} failed${message ? `: ${message}` : ''}`, { cause: failure });
+}
