@@ -12,6 +12,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   frames: () => import('./frames/suite.ts'),
   workers: () => import('./workers/suite.ts'),
   pools: () => import('./pools/suite.ts'),
+  network: () => import('./network/suite.ts'),
   maps: () => import('./maps/suite.ts'),
   ecosystem: () => import('./ecosystem/suite.ts'),
   scale: () => import('./scale/suite.ts'),

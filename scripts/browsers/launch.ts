@@ -32,7 +32,9 @@ export async function launch(
   try {
     const executor = new Executor(new HttpClient(url));
     executor.defineCommand(CDP_COMMAND, 'POST', '/session/:sessionId/goog/cdp/execute');
-    const driver = WebDriver.createSession(executor, recipe.capabilities);
+    // Browsers speak HTTP/2 only over TLS, and a server on loopback signs its own certificate.
+    const capabilities = { ...recipe.capabilities, acceptInsecureCerts: true };
+    const driver = WebDriver.createSession(executor, capabilities);
     await driver.manage().setTimeouts({ script: SCRIPT_TIMEOUT });
     return new Page(engine, driver, stopDriver);
   } catch (error) {

@@ -16,7 +16,7 @@ const SHARED = {
   'bindings/tasks.rs': ['NEEDS_ATTENTION', 'FINISHED'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
   'engine/gate/mod.rs': ['Reason'],
-  'engine/gate/learned/mod.rs': ['UNNAMED'],
+  'engine/gate/partitions.rs': ['UNNAMED'],
   'engine/gate/workers/costs.rs': ['SLOW_CALL'],
   'engine/mod.rs': ['MAX_TASKS', 'MAX_LANES', 'MAX_WORKERS'],
   'engine/pace/budget/mod.rs': ['DEFAULT_LIMIT', 'DEFAULT_MAX_WAIT'],

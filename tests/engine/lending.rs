@@ -77,11 +77,11 @@ fn a_stalled_partition_holds_up_no_other_loan() {
     let (mut queue, [a, b]) = full();
     queue.gate::<Partitions>().limit = 1;
     queue.set_concurrency(3);
-    let stalled = queue.add(in_group(0));
+    let stalled = queue.add(in_group(1));
     queue.drain(0.0);
     queue.set_concurrency(2);
-    let behind = child_of(&mut queue, a, in_group(0));
-    let healthy = child_of(&mut queue, b, in_group(1));
+    let behind = child_of(&mut queue, a, in_group(1));
+    let healthy = child_of(&mut queue, b, in_group(2));
     assert_eq!(queue.drain(0.0), [start(healthy)]);
     queue.finish(stalled);
     assert_eq!(queue.drain(0.0), [start(behind)]);
@@ -91,11 +91,11 @@ fn a_stalled_partition_holds_up_no_other_loan() {
 fn a_partition_is_lent_by_a_stranger_only_when_nothing_else_can_go_on() {
     let mut queue = pool();
     queue.gate::<Partitions>().limit = 1;
-    let [a, b] = [0, 1].map(|group| queue.add(in_group(group)));
+    let [a, b] = [1, 2].map(|group| queue.add(in_group(group)));
     let worker = queue.add(Constraints::NONE);
     queue.drain(0.0);
     let [in_b, in_a] =
-        [(a, 1), (b, 0)].map(|(id, group)| child_of(&mut queue, id, in_group(group)));
+        [(a, 2), (b, 1)].map(|(id, group)| child_of(&mut queue, id, in_group(group)));
     assert_eq!(queue.drain(0.0), []);
     queue.finish(worker);
     assert!(queue.demand().turn);
@@ -110,8 +110,8 @@ fn every_parent_that_waited_for_a_partition_lends_once_that_has_room() {
     let (mut queue, [a, b]) = full();
     queue.gate::<Partitions>().limit = 2;
     queue.set_concurrency(9);
-    let busy = [(); 2].map(|()| queue.add(in_group(0)));
-    let [first, second] = [a, b].map(|parent| child_of(&mut queue, parent, in_group(0)));
+    let busy = [(); 2].map(|()| queue.add(in_group(1)));
+    let [first, second] = [a, b].map(|parent| child_of(&mut queue, parent, in_group(1)));
     queue.drain(0.0);
     queue.set_concurrency(2);
     queue.finish(busy[0]);
@@ -207,7 +207,7 @@ impl Forest {
         let constraints = Constraints {
             rank: self.rng.u32(0..3).into(),
             weight: self.rng.u32(0..5).into(),
-            group: self.rng.choice([None, Some(0), Some(1), Some(2)]).unwrap(),
+            group: self.rng.choice([None, Some(1), Some(2), Some(3)]).unwrap(),
             retry: Some(Retry::new(2, Some(5.0), None, None, Jitter::None).into()),
             ..Constraints::NONE
         };

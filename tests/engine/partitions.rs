@@ -17,7 +17,7 @@ fn the_next_task_takes_the_free_slot_when_the_first_steps_back() {
         let mut queue = pool();
         queue.gate::<Partitions>().limit = 1;
         let [running, first, next] = [1.0, 2.0, 3.0]
-            .map(|rank| queue.add(Constraints { rank, group: Some(0), ..Constraints::NONE }));
+            .map(|rank| queue.add(Constraints { rank, group: Some(1), ..Constraints::NONE }));
         assert_eq!(queue.drain(0.0), [start(running)]);
         queue.finish(running);
         step_back(&mut queue, first);

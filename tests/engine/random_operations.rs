@@ -273,7 +273,7 @@ impl Pair {
             });
             assert_eq!((queue.waiting(lane), queue.running(lane)), (waiting, running));
         }
-        for group in 0..PARTITIONS {
+        for group in 1..=PARTITIONS {
             let members = model.count(|task| task.constraints.group == Some(group));
             assert_eq!(queue.tasks_in(group), members);
         }
@@ -292,7 +292,7 @@ impl Pair {
             rank: self.rank(),
             timeout: if self.one_in(5) { 1.0 + self.duration() } else { NEVER },
             weight: f64::from(self.rng.u32(0..8)) / 2.0,
-            group: grouped.then(|| self.rng.u32(0..PARTITIONS)),
+            group: grouped.then(|| self.rng.u32(1..=PARTITIONS)),
             held: self.one_in(12),
             ..Constraints::NONE
         }

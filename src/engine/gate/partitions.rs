@@ -5,6 +5,9 @@ use super::{Gate, Loan, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::{GroupId, Millis};
 
+/// Where a gate that has to park tasks without a partition puts them. It has no limit here.
+pub const UNNAMED: GroupId = 0;
+
 /// A task of a full partition is parked, so that it holds up no other partition.
 #[derive(Default)]
 pub struct Partitions {
@@ -19,7 +22,8 @@ impl Gate for Partitions {
     }
 
     fn ask(&self, task: Task, _: Millis) -> Result<(), Wait> {
-        match task.constraints().group.and_then(|group| self.running.get(group)) {
+        let group = task.constraints().group.filter(|&group| group != UNNAMED);
+        match group.and_then(|group| self.running.get(group)) {
             Some(&running) if running >= self.limit => Err(Wait::Parked),
             _ => Ok(()),
         }

@@ -2,8 +2,8 @@
 
 use super::Queue;
 use crate::engine::gate::back_offs::BackOffs;
-use crate::engine::gate::learned::{LearnedLimits, UNNAMED};
-use crate::engine::gate::partitions::Partitions;
+use crate::engine::gate::learned::LearnedLimits;
+use crate::engine::gate::partitions::{Partitions, UNNAMED};
 use crate::engine::gate::{Outcome, Task};
 use crate::engine::{GroupId, Millis, TaskId, larger};
 
@@ -63,8 +63,8 @@ impl Queue {
     /// How many tasks of the partition may be under way at present, whatever the others do.
     pub fn limit_of(&self, partition: GroupId) -> u32 {
         let learned = self.gates.get::<LearnedLimits>().map(|limits| limits.limit(partition));
-        let fixed = self.gates.get::<Partitions>().map_or(u32::MAX, |gate| gate.limit);
-        learned.unwrap_or(self.gates.slots.limit).min(fixed)
+        let fixed = self.gates.get::<Partitions>().filter(|_| partition != UNNAMED);
+        learned.unwrap_or(self.gates.slots.limit).min(fixed.map_or(u32::MAX, |gate| gate.limit))
     }
 
     /// How much longer the partition is held.

@@ -287,7 +287,8 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   }
 
   private _refusal(task: Task, cause: EnrollError, options: CheckedOptions | undefined): Error {
-    return naming(task, enrollError(cause, options?.weight ?? task.weight), this._name);
+    const named = { name: options?.name ?? task.name, _lazy: { _options: options } };
+    return naming(named, enrollError(cause, options?.weight ?? task.weight), this._name);
   }
 
   private _withdrawLane(lane: number, cancellation: Cancellation): void {

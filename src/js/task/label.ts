@@ -1,9 +1,15 @@
 /** How errors and traces speak of a task. */
 
-import type { TaskRecord } from './record.js';
+import type { LazyState, TaskRecord } from './record.js';
+
+/** As much of a task as its label is made from, which is known before it is enrolled. */
+type Named = Pick<TaskRecord, 'name'> &
+  Partial<Pick<TaskRecord, 'key' | '_callers' | '_queue' | '_label'>> & {
+    readonly _lazy: Pick<LazyState, '_options'> | undefined;
+  };
 
 /** The task that waits for this one. One that several have requested gives the first of theirs. */
-export function parentOf(task: TaskRecord): TaskRecord | undefined {
+export function parentOf(task: Named): TaskRecord | undefined {
   for (const holder of task._callers ?? [task]) {
     const parent = holder._lazy?._options?.parent;
     if (parent) return parent._self;
@@ -12,7 +18,7 @@ export function parentOf(task: TaskRecord): TaskRecord | undefined {
 }
 
 /** The key of the job that the task is, or is a stage of. */
-export function jobKeyOf(task: TaskRecord | undefined): string | number | undefined {
+export function jobKeyOf(task: Named | undefined): string | number | undefined {
   while (task && task.key === undefined) task = parentOf(task);
   return task?.key;
 }
@@ -24,7 +30,7 @@ export function queueLabel(name: string | undefined): string {
 const UNNAMED = 'the task';
 
 /** As much as is known of: `task "decode" of job "3/4/2" in queue "workers"`. */
-export function labelOf(task: TaskRecord, queue = task._queue?._name): string {
+export function labelOf(task: Named, queue = task._queue?._name): string {
   const key = jobKeyOf(task);
   const own = task._label?.() ?? (task.name === undefined ? UNNAMED : `task "${task.name}"`);
   const job = `job "${key}"`;
@@ -33,7 +39,7 @@ export function labelOf(task: TaskRecord, queue = task._queue?._name): string {
 }
 
 /** An error of the package's own, which many tasks may share, for one of them. */
-export function naming(task: TaskRecord, error: Error, queue?: string): Error {
+export function naming(task: Named, error: Error, queue?: string): Error {
   const label = labelOf(task, queue);
   // Any other class is the application's.
   const Kind = [Error, RangeError].find((Kind) => error.constructor === Kind);

@@ -30,7 +30,12 @@ export function onStart(world, record) {
   model.underWay.add(work);
   if (model.concurrency) checkSlots(world, record);
   checkRates(world, record);
+  world.check(now() >= heldUntil(model, record.options.partition), 'a task started in a back-off');
   return Object.assign(() => model.underWay.delete(work), { work });
+}
+
+export function heldUntil({ holds }, partition) {
+  return Math.max(holds.get(undefined) ?? 0, holds.get(partition) ?? 0);
 }
 
 function mayBorrow(world, { model, options }) {
@@ -60,7 +65,8 @@ function checkOrder(world, started) {
     if (other.remote || other.starts || options.delay || options.retry || model.defaults?.retry) {
       continue;
     }
-    if (options.partition && options.partition !== started.options.partition) continue;
+    const hasOwnLimit = options.partition || model.hasBeenAuto;
+    if (hasOwnLimit && options.partition !== started.options.partition) continue;
     const lanes = laneOf(other) - laneOf(started);
     // `maxWait` lets a lower priority have a turn.
     if (lanes && model.maxWait < Infinity) continue;
@@ -81,7 +87,7 @@ function checkSlots(world, started) {
     if (borrows && record.task.isParent && work !== started.work) return false;
     return (record.task.status === 'running' && record.work === work) || now() < at + model.grace;
   });
-  world.check(holders.length <= model.concurrency, `a ${model.kind} exceeded its concurrency`);
+  world.check(!(holders.length > model.concurrency), `a ${model.kind} exceeded its concurrency`);
   const weight = sum(holders.map(({ weight }) => weight));
   world.check(
     holders.length === 1 || !(weight > model.maxWeight),

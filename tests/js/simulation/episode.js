@@ -5,6 +5,7 @@ import { checkBetweenOperations, checkDisposed, checkIdle } from './checks.js';
 import { Choices, choices } from './choices.js';
 import { OPERATION_NAMES, OPERATIONS, setPaused } from './operations.js';
 import { addQueue, KINDS } from './queues.js';
+import { checkReports } from './reports.js';
 import { sequence } from './sequence.js';
 import { World } from './world.js';
 
@@ -73,6 +74,7 @@ async function operate(world, { operations, queues }) {
     view.operate(name);
     if (waits) await advance(duration);
     checkBetweenOperations(world);
+    if (waits) for (const model of world.queues) checkReports(world, model);
     if (world.faults.length) return;
   }
 }

@@ -10,6 +10,7 @@ import {
   KINDS,
   PRIORITIES,
   someBudget,
+  someConcurrency,
   someFrames,
   someMaxWeight,
   someRates,
@@ -148,7 +149,10 @@ function changeLimit(world) {
     if (random.chance(0.5)) queue.processLimitTime = someBudget(random);
     else queue.frames = someFrames(random);
   } else if (random.chance(0.5)) {
-    queue.concurrency = model.concurrency = random.between(1, 6);
+    queue.concurrency = model.concurrency = someConcurrency(random);
+    model.hasBeenAuto ||= model.concurrency === 'auto';
+  } else if (random.chance(0.2)) {
+    queue.partitionConcurrency = model.partitionConcurrency = random.pick([undefined, 1, 2]);
   } else if (random.chance(0.3)) {
     queue.maxWeight = model.maxWeight = someMaxWeight(random);
   } else {
@@ -160,6 +164,17 @@ function changeLimit(world) {
     model.name,
     model.kind === 'manager' ? { processLimitTime } : { concurrency, maxWeight, rate },
   );
+}
+
+function backOff(world) {
+  const { holds, name, queue } = world.someQueue('pool');
+  const [duration, partition] = [
+    world.random.between(0, 40),
+    world.random.pick([undefined, 'a', 'b']),
+  ];
+  world.note(partition ?? 'all', 'in', name, 'for', duration);
+  holds.set(partition, Math.max(holds.get(partition) ?? 0, now() + duration));
+  queue.backOff(duration, { partition });
 }
 
 function changeView(world) {
@@ -182,6 +197,7 @@ function replaceQueue(world) {
   model.queue.dispose();
 }
 
+const inspect = (world) => anyQueue(world).queue.inspect();
 const tick = (world) => world.someQueue('manager').queue.tick();
 const awaitIdle = (world) => world.await('idle()', anyQueue(world).queue.idle());
 
@@ -200,6 +216,8 @@ const WEIGHTED = [
   [2, terminate],
   [4, pauseOrResume],
   [3, changeLimit],
+  [2, backOff],
+  [2, inspect],
   [5, tick],
   [2, awaitIdle],
   [1, replaceQueue],

@@ -9,6 +9,8 @@ export const PRIORITIES = ['critical', 'essential', 'normal', 'idle'];
 
 const ENDINGS = ['task:cancel', 'task:process', 'worker-task:process'];
 const OTHER_EVENTS = [
+  'task:retry',
+  'task:step',
   'task:overrun',
   'task:stuck',
   'terminate:priority',
@@ -25,6 +27,7 @@ const sixtyHertz = {
 export const someFrames = ({ pick }) => pick([sixtyHertz, globalThis, 'manual']);
 export const someBudget = ({ pick }) => pick([0, 3, 10, 'auto']);
 export const someMaxWeight = ({ pick }) => pick([Infinity, 3, 6]);
+export const someConcurrency = ({ between, chance }) => (chance(0.2) ? 'auto' : between(1, 6));
 export const someRates = ({ between, chance }) =>
   [
     { limit: between(1, 8), per: between(5, 40) },
@@ -66,7 +69,8 @@ const OPTIONS = {
   pool({ random }, model) {
     return {
       priorities: somePriorities(random),
-      concurrency: (model.concurrency = random.between(1, 6)),
+      concurrency: (model.concurrency = someConcurrency(random)),
+      maxWait: (model.maxWait = random.pick([Infinity, Infinity, 20])),
       partitionConcurrency: (model.partitionConcurrency = random.pick([undefined, 1, 2])),
       maxWeight: (model.maxWeight = random.pick([undefined, someMaxWeight(random)])),
       rate: (model.rates = someRates(random)),
@@ -109,8 +113,18 @@ function describe({ ...options }, { workerModel }) {
 
 export function addQueue(world, kind) {
   const name = `${kind} ${world.everyQueue.length}`;
-  const model = { kind, name, rates: [], starts: [], underWay: new Set(), workers: new Set() };
+  const model = {
+    kind,
+    name,
+    rates: [],
+    starts: [],
+    underWay: new Set(),
+    workers: new Set(),
+    holds: new Map(),
+  };
   const options = OPTIONS[kind](world, model);
+  model.hasBeenAuto = model.concurrency === 'auto';
+  if (world.random.chance(0.3)) options.name = name;
   world.note(name, describe(options, model));
   model.queue = new CLASSES[kind](options);
   model.priorities = model.queue.status.map(({ priority }) => priority);
@@ -146,6 +160,14 @@ function listen(world, model) {
       world.meddleAndMaybeThrow(task);
     });
   }
+  queue.on('task:start', (task) => {
+    // In a pool that a manager shares, the listeners of the one may cancel what the other then hears of.
+    world.check(
+      task.status === 'running' || model.kind === 'manager',
+      `task:start came with status ${task.status}`,
+    );
+    if (world.random.chance(0.02)) world.operate('abortTask', task);
+  });
   queue.on('task:error', (error, task) => {
     world.checkError(error);
     world.meddle(task);

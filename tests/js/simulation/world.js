@@ -55,7 +55,8 @@ export class World {
   }
 
   checkError(error) {
-    if (error?.name === 'AbortError' || PROVOKED.test(error?.message)) return;
+    const isCancellation = [error, error?.cause].some((each) => each?.name === 'AbortError');
+    if (isCancellation || PROVOKED.test(error?.message)) return;
     this.check(false, `unexpected ${error?.stack ?? error}`);
   }
 

@@ -4,13 +4,11 @@ mod round;
 mod search;
 
 use super::blocked::may_lend;
+use super::partitions::UNNAMED;
 use super::{Gate, Loan, Outcome, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::{Constraints, GroupId, Millis, NEVER};
 use search::Search;
-
-/// The partition of the tasks that were given none.
-pub const UNNAMED: GroupId = 0;
 
 /// How long the limit of a partition without tasks is worth its memory.
 const MEMORY: Millis = 300_000.0;
