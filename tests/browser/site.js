@@ -1,14 +1,36 @@
+import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import sirv from 'sirv';
 import { build } from 'vite';
-import { beforeAll } from 'vitest';
-import { serve } from '../../scripts/browsers/serve.ts';
+import { beforeAll, onTestFinished } from 'vitest';
 import { root } from '../../scripts/run.mjs';
 
 /** Builds and serves these folders of www/ for a file's tests. Read `url` inside a test. */
 export function builtSite(pages, plugins = []) {
-  const site = { url: undefined };
+  const faults = new Set();
+
+  function addFault(pattern, answer) {
+    const fault = { pattern, answer, requests: 0, end: () => void faults.delete(fault) };
+    faults.add(fault);
+    onTestFinished(fault.end);
+    return fault;
+  }
+
+  const site = {
+    url: undefined,
+    /** Answers matching paths with an error, until the result's `end` or the end of the test. */
+    fail: (pattern) => addFault(pattern, (response) => response.writeHead(503).end()),
+    /** The same, but leaves them unanswered. Those stay so after `end`. */
+    stall(pattern) {
+      const open = [];
+      onTestFinished(() => open.forEach((response) => response.destroy()));
+      return addFault(pattern, (response) => open.push(response));
+    },
+  };
+
   beforeAll(async () => {
     const outDir = await mkdtemp(join(tmpdir(), 'framelane-site-'));
     const www = join(root, 'www');
@@ -21,9 +43,25 @@ export function builtSite(pages, plugins = []) {
       worker: { format: 'es' },
       build: { outDir, rolldownOptions: { input } },
     });
-    const server = await serve(outDir);
-    site.url = server.url;
-    return () => Promise.all([server.close(), rm(outDir, { recursive: true })]);
+
+    const files = sirv(outDir, { dev: true });
+    const server = createServer((request, response) => {
+      // An empty page of the same origin, to hold a frame.
+      if (request.url === '/blank')
+        return response.setHeader('Content-Type', 'text/html').end('<!doctype html><body>');
+      // A cached file would never meet a fault.
+      response.setHeader('Cache-Control', 'no-store');
+      const fault = [...faults].find(({ pattern }) => pattern.test(request.url));
+      if (!fault) return files(request, response);
+      fault.requests++;
+      fault.answer(response);
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    site.url = `http://127.0.0.1:${server.address().port}`;
+    return () => {
+      server.close().closeAllConnections();
+      return rm(outDir, { recursive: true });
+    };
   });
   return site;
 }
