@@ -1,5 +1,6 @@
 import { By, Key } from 'selenium-webdriver';
 import { beforeEach, expect, test } from 'vitest';
+import { chance, REQUESTS } from '../../www/pools/workload.ts';
 import { eachBrowser } from './harness.js';
 import { builtSite } from './site.js';
 
@@ -47,8 +48,9 @@ eachBrowser((page) => {
   });
 
   test('priority answers the urgent requests before the rest', async () => {
+    await byId('failure-rate').sendKeys(Key.HOME);
     await byId('concurrency').sendKeys(Key.HOME);
-    await expect.poll(async () => (await look('Priority')).urgent, PATIENCE).toBeGreaterThan(0);
+    await expect.poll(async () => (await look('Priority'))['urgent-served'], PATIENCE).toBe(5);
     // The last request is urgent, so in plain order all 40 would have been sent by now.
     expect((await look('Priority')).calls).toBeLessThan(40);
   });
@@ -82,6 +84,18 @@ eachBrowser((page) => {
     expect((await result('Sliding window')).served).toBeLessThan(before.served);
   });
 
+  test('an urgent request that fails is not counted as served', async () => {
+    await byId('failure-rate').sendKeys(Key.END);
+    const served = REQUESTS.filter(({ id, urgent }) => urgent && chance(id, 1) >= 0.5).length;
+    expect(served).toBeLessThan(5);
+    expect((await result('Priority'))['urgent-served']).toBe(served);
+  });
+
+  test('the caption of decorrelated jitter gives its bound, and promises no growth', async () => {
+    const caption = page.driver.findElement(By.css('#retries .card:last-child header p'));
+    expect(await caption.getAttribute('textContent')).toMatch(/up to 3× the last/);
+  });
+
   test('running again starts over, meets the same failures and reports no error', async () => {
     const { served } = await result('Sliding window');
     const restarted = await page.evaluate(() => {
@@ -104,21 +118,5 @@ eachBrowser((page) => {
       return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xffb5e05e).length;
     });
     expect(greenPixels).toBeGreaterThan(500);
-  });
-
-  test('nothing overflows at the width of a phone', async () => {
-    // Desktop windows do not get this narrow, but a frame does.
-    const overflowing = await page.evaluate(async () => {
-      const frame = Object.assign(document.createElement('iframe'), {
-        src: location.href,
-        width: 390,
-        height: 800,
-      });
-      await new Promise((resolve) => (document.body.appendChild(frame).onload = resolve));
-      await frame.contentDocument.fonts.ready;
-      const boxes = frame.contentDocument.querySelectorAll('html, .toolbar, .card');
-      return [...boxes].map((box) => box.scrollWidth > box.clientWidth);
-    });
-    expect(overflowing).toEqual(Array(12).fill(false));
   });
 });

@@ -5,6 +5,8 @@ import { CAPACITY } from './server.ts';
 import { Timeline } from './timeline.ts';
 import { REQUESTS } from './workload.ts';
 
+const URGENT = REQUESTS.filter(({ urgent }) => urgent).length;
+
 const seconds = (time: number) => `${(time / 1000).toFixed(2)} s`;
 
 /** One strategy's timeline, readings and code. It runs once it is in view, so nobody misses it. */
@@ -52,14 +54,15 @@ export class Card {
     const run = this.#run;
     this.#stale = run !== undefined && !run.finished;
     this.#timeline.draw(run);
-    const urgent = run?.urgentTime;
+    const urgent = run?.urgentTimes ?? [];
     const peak = run?.peakLoad ?? 0;
     this.#show({
       time: seconds(run?.elapsed ?? 0),
       peak: String(peak),
       served: `${run?.served ?? 0}/${REQUESTS.length}`,
       calls: String(run?.server.calls.length ?? 0),
-      urgent: urgent === undefined ? '–' : seconds(urgent),
+      'urgent-served': `${urgent.length}/${URGENT}`,
+      urgent: urgent.length === 0 ? '–' : seconds(Math.max(...urgent)),
     });
     this.element.classList.toggle('overloaded', peak > CAPACITY);
     this.element.ariaBusy = String(!run?.finished);

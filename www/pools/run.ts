@@ -57,13 +57,11 @@ export class Run {
     return this.server.calls.filter(({ outcome }) => outcome === 'served').length;
   }
 
-  /** When the urgent requests had all been handled. A refusal does not count. */
-  get urgentTime(): number | undefined {
-    const ends = REQUESTS.filter(({ urgent }) => urgent).map((request) => {
-      const last = this.server.calls.findLast((call) => call.request === request);
-      return last?.outcome === 'refused' ? undefined : last?.end;
-    });
-    return ends.every((end) => end !== undefined) ? Math.max(...ends) : undefined;
+  /** When each urgent request was served. One that failed or was refused has no entry. */
+  get urgentTimes(): number[] {
+    return this.server.calls
+      .filter(({ request, outcome }) => request.urgent && outcome === 'served')
+      .flatMap(({ end }) => end ?? []);
   }
 
   cancel(): void {

@@ -27,7 +27,7 @@ export const RETRIES: Strategy[] = [
   { title: 'Equal jitter', summary: 'Half fixed, half random.', recipe: 'retry', jitter: 'equal' },
   {
     title: 'Decorrelated jitter',
-    summary: 'Each wait grows from the last.',
+    summary: 'Random, up to 3× the last wait.',
     recipe: 'retry',
     jitter: 'decorrelated',
   },
