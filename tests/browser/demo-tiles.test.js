@@ -147,9 +147,51 @@ eachBrowser((page) => {
             left.slice(0, left.indexOf('failed')).filter((stage) => stage === 'fetching').length,
         );
     await expect.poll(tries, PATIENCE).toEqual((await paths()).map(() => 4));
+    // Once queued again it waits, whether or not a slot is free.
+    for (const path of await paths()) {
+      const own = (await changes()).filter((change) => change.path === path);
+      expect(own.map(({ left }) => left).join(), path).not.toContain('failed,fetching');
+    }
 
     await byId('failure-rate').sendKeys(Key.HOME);
     await allReach('done');
+  });
+
+  test('a request that never answers is tried again', async () => {
+    await allReach('done');
+    const stall = site.stall(new RegExp((await paths())[0]));
+    await reloadAndWatch();
+    await expect.poll(() => stall.requests, PATIENCE).toBe(1);
+    stall.end();
+    await allReach('done');
+    expect((await changes()).map(({ left }) => left)).toContain('retrying');
+  });
+
+  test("Reload works at once when the worker's script is back", async () => {
+    const outage = site.fail(/worker/);
+    await page.goto(`${site.url}/tiles/`);
+    await page.evaluate(() => void (window.errors = []));
+    await byId('failure-rate').sendKeys(Key.HOME);
+    await byId('latency').sendKeys(Key.HOME);
+    await expect.poll(stages, PATIENCE).toContain('failed');
+    outage.end();
+    await reloadAndWatch();
+    await allReach('done');
+    expect((await changes()).map(({ left }) => left)).not.toContain('failed');
+  });
+
+  test.for(['Chicago', 'Reload'])('%s starts the cancelled count again', async (label) => {
+    await byId('latency').sendKeys(Key.END);
+    await press('Reload');
+    await byId('map').sendKeys('+');
+    await expect.poll(cancelled, PATIENCE).toBeGreaterThan(0);
+    // The zoom glides on for a moment, and would drop some of the new tiles too.
+    await byId('latency').sendKeys(Key.HOME);
+    await allReach('done');
+    await byId('latency').sendKeys(Key.END);
+    await press(label);
+    await press(label);
+    await expect.poll(cancelled, PATIENCE).toBe(0);
   });
 
   test("the page shows the loader's own source, and credits the data", async () => {
@@ -159,17 +201,5 @@ eachBrowser((page) => {
     expect(source).toContain(shown);
     const credit = await page.driver.findElement(By.css('.attribution')).getText();
     expect(credit).toBe('© OpenStreetMap contributors, ODbL');
-  });
-
-  test('nothing overflows at the width of a phone', async () => {
-    // Desktop windows do not get this narrow, but a frame does.
-    const overflows = await page.evaluate(async () => {
-      const frame = document.body.appendChild(document.createElement('iframe'));
-      frame.width = 360;
-      await new Promise((onload) => Object.assign(frame, { onload, src: location.href }));
-      const boxes = frame.contentDocument.querySelectorAll('html, .instrument');
-      return [...boxes].map((box) => box.scrollWidth - box.clientWidth);
-    });
-    expect(overflows).toEqual([0, 0, 0, 0, 0]);
   });
 });

@@ -1,4 +1,4 @@
-const TOKENS = /(\/\/.*|'.*?'|\b(?:async|await|const|export|new|while)\b)/;
+const TOKENS = /(\/\/.*|'.*?'|\b(?:async|await|const|export|function|let|new|while)\b)/;
 const TAGS: Record<string, string | undefined> = { '/': 'i', "'": 'q' };
 
 /** Marks up source for the stylesheet: i is a comment, q a string and b a keyword. */

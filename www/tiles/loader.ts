@@ -9,8 +9,12 @@ import { download } from './network.ts';
 import { paint } from './paint.ts';
 import type { Tile } from './tile.ts';
 
-const network = new Pool({ concurrency: 4, retry: 4 });
-const workers = new WorkerPool<Decoder>({ create });
+const network = new Pool({
+  concurrency: 4,
+  timeout: 10_000,
+  retry: 4,
+});
+let workers = new WorkerPool<Decoder>({ create });
 const frames = new TaskManager({ processLimitTime: 'auto' });
 
 // Whenever the view moves: loader.update(tilesInView)
@@ -34,3 +38,11 @@ export const loader = new TaskGroup({
     tile.show('done');
   },
 });
+loader.on('task:enroll', (job) => job.item.show('waiting'));
+
+export function reset() {
+  loader.terminateAll();
+  // A pool whose workers failed to start rests for 30 s.
+  workers.dispose();
+  workers = new WorkerPool<Decoder>({ create });
+}

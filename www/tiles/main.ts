@@ -3,6 +3,8 @@
 import { everyFrame, find, setText } from '../shared/dom.ts';
 import { startFrameChart } from '../shared/frame-chart.ts';
 import { attachGestures } from '../shared/gestures.ts';
+import { pageReady } from '../shared/page-ready.ts';
+import { slider } from '../shared/slider.ts';
 import { listing } from './listing.ts';
 import { loader } from './loader.ts';
 import { conditions } from './network.ts';
@@ -11,23 +13,12 @@ import { TileMap } from './tile-map.ts';
 
 const byId = (id: string) => find(`#${id}`, HTMLElement);
 
-function slider(id: string, unit: string, apply: (value: number) => void): void {
-  const input = find(`#${id}`, HTMLInputElement);
-  const read = () => {
-    apply(input.valueAsNumber);
-    setText(byId(`${id}-reading`), input.value + unit);
-  };
-  input.addEventListener('input', read);
-  read();
-}
-
 slider('latency', ' ms', (latency) => (conditions.latency = latency));
 slider('failure-rate', '%', (percent) => (conditions.failureRate = percent / 100));
 byId('listing').append(...listing());
 
 // The map measures its element and writes names in the page's typeface, so both must be ready.
-if (document.readyState !== 'complete') await new Promise((go) => addEventListener('load', go));
-await document.fonts.ready;
+await pageReady();
 
 const element = byId('map');
 const map = new TileMap(element, byId('overview'), REGIONS[0]);
@@ -48,9 +39,7 @@ const buttons = REGIONS.map((region, index) => {
 });
 byId('regions').append(...buttons);
 
-let cancelled = 0;
-loader.on('task:cancel', () => setText(byId('cancelled'), String(++cancelled)));
-
+const cancelled = byId('cancelled');
 const rows = document.querySelectorAll<HTMLElement>('#stages [data-stage]');
 startFrameChart(find('#frames', HTMLCanvasElement), byId('worst-frame'));
 everyFrame(() => {
@@ -59,6 +48,7 @@ everyFrame(() => {
     const count = stages.filter((stage) => stage === row.dataset.stage).length;
     setText(find('span', HTMLElement, row), String(count));
   }
+  setText(cancelled, String(map.cancelled));
   const busy = String(loader.status.some(({ size, running }) => size + running > 0));
   if (element.ariaBusy !== busy) element.ariaBusy = busy;
 });

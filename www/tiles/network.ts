@@ -13,7 +13,8 @@ export async function download(tile: Tile, signal: AbortSignal): Promise<ArrayBu
     if (!response.ok) throw new Error(`${tile.url} answered ${response.status}`);
     return await response.arrayBuffer();
   } catch (error) {
-    if (!signal.aborted) tile.show('retrying');
+    // A timeout aborts too. A tile that has gone stale, or has failed for good, says so already.
+    if (tile.stage === 'fetching') tile.show('retrying');
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import type { PanZoom } from '../shared/gestures.ts';
 import { Camera } from './camera.ts';
-import { loader } from './loader.ts';
+import { loader, reset } from './loader.ts';
 import { Overview } from './overview.ts';
 import { squaresOf, type Region } from './regions.ts';
 import { Tile } from './tile.ts';
@@ -8,6 +8,8 @@ import { Tile } from './tile.ts';
 /** Keeps a tile for each square in view, and tells the loader which those are. */
 export class TileMap implements PanZoom {
   readonly tiles = new Map<string, Tile>();
+  /** How many tiles have left the view unfinished since the region was last loaded. */
+  cancelled = 0;
   readonly #element: HTMLElement;
   readonly #overview: Overview;
   #camera: Camera;
@@ -20,6 +22,7 @@ export class TileMap implements PanZoom {
       this.#camera.resize(element.clientWidth, element.clientHeight);
       this.#update();
     }).observe(element);
+    loader.on('task:cancel', () => this.cancelled++);
     // A tile that has failed is run again by an update, once it has backed off.
     setInterval(() => loader.update(this.tiles.values()), 500);
   }
@@ -30,7 +33,8 @@ export class TileMap implements PanZoom {
   }
 
   reload(): void {
-    loader.terminateAll();
+    reset();
+    this.cancelled = 0;
     for (const tile of this.tiles.values()) tile.remove();
     this.tiles.clear();
     this.#update();

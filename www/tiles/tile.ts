@@ -32,6 +32,7 @@ export class Tile {
   }
 
   show(stage: Stage): void {
+    if (stage === this.element.dataset.stage) return;
     this.stage = this.element.dataset.stage = this.marker.dataset.stage = stage;
   }
 
