@@ -38,12 +38,19 @@ eachBrowser((page) => {
   const byId = (id) => page.driver.findElement(By.id(id));
   const count = async (id) => Number(await byId(id).getAttribute('textContent'));
 
-  /** Resolves once no work is left and the address, which follows the view, has caught up. */
+  /** The view in the address, once the map has stood still for a few frames with no work left. */
   async function settledView() {
-    await page.evaluate(() => history.replaceState(null, '', '#'));
-    const hash = () => page.evaluate(() => location.hash);
-    await expect.poll(hash, PATIENCE).not.toBe('');
-    const [zoom, latitude, longitude] = (await hash()).slice(1).split('/').map(Number);
+    const hash = await page.evaluate(async () => {
+      const map = document.getElementById('map');
+      for (let still = 0, last; still < 5;) {
+        await new Promise(requestAnimationFrame);
+        const position = map.firstElementChild.style.transform + location.hash;
+        still = position === last && map.ariaBusy === 'false' ? still + 1 : 0;
+        last = position;
+      }
+      return location.hash;
+    });
+    const [zoom, latitude, longitude] = hash.slice(1).split('/').map(Number);
     return { zoom, latitude, longitude };
   }
 
@@ -123,11 +130,16 @@ eachBrowser((page) => {
     },
   );
 
-  test('the unscheduled switch draws the same picture and cancels nothing', async () => {
+  test('the unscheduled switch draws the same picture, with no workers and no cancelling', async () => {
     const scheduled = await sheets();
+    const byWorkers = await count('drawn');
+    expect(byWorkers).toBeGreaterThan(0);
 
     await byId('unscheduled').click();
     await expect.poll(() => byId('budget').isEnabled(), PATIENCE).toBe(false);
+    // Work can go stale until the main thread has its own copy of the data.
+    await byId('map').sendKeys('-');
+    await settledView();
     const cancelled = await count('cancelled');
     await dragToUkraine('mouse');
     await settledView();
@@ -137,6 +149,7 @@ eachBrowser((page) => {
     await page.evaluate((hash) => void (location.hash = hash), addressOf(ATLANTIC));
     await expect.poll(sheets, PATIENCE).toEqual(scheduled);
     expect(await count('cancelled')).toBe(cancelled);
+    expect(await count('drawn')).toBe(byWorkers);
   });
 
   test.skipIf(touchless)(
@@ -173,6 +186,26 @@ eachBrowser((page) => {
     await expect
       .poll(() => page.evaluate(() => [...window.captions]), PATIENCE)
       .toEqual(expect.arrayContaining(['labels', 'resting']));
+  });
+
+  test.for([
+    ['the + button', () => byId('zoom-in').click()],
+    ['the − key', () => byId('tour').sendKeys('-')],
+    ['a new address', () => page.evaluate(() => void (location.hash = '#4/0/0'))],
+  ])('%s stops the tour', async ([, interrupt]) => {
+    await byId('tour').click();
+    await expect.poll(() => byId('tour').getText(), PATIENCE).toBe('Stop the tour');
+    await interrupt();
+    await expect.poll(() => byId('tour').getText(), PATIENCE).toBe('Take a tour');
+  });
+
+  test('a zoom that stops the tour takes effect', async () => {
+    await page.evaluate(() => {
+      for (const id of ['tour', 'zoom-in']) document.getElementById(id).click();
+    });
+    await expect.poll(() => byId('tour').getText(), PATIENCE).toBe('Take a tour');
+    // The tour has pulled back for one frame by then.
+    expect((await settledView()).zoom).toBeGreaterThan(ATLANTIC.zoom + 0.25);
   });
 
   test('the wheel zooms', async () => {

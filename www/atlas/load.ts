@@ -1,6 +1,7 @@
 /** Fetches the map's data and projects it onto the unit square. Runs in a page or a worker. */
 
 import { mercatorX, mercatorY } from '../map/mercator.ts';
+import { download } from '../shared/download.ts';
 import { decodeTable, DEGREE_STEP, ZOOM_STEP, type Table, type TableName } from './table.ts';
 
 export interface Box {
@@ -49,9 +50,8 @@ export async function loadAtlas(folder: string): Promise<Atlas> {
 }
 
 async function fetchTable(folder: string, name: TableName): Promise<Table> {
-  const response = await fetch(new URL(`${name}.bin`, folder));
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  const inflated = response.body?.pipeThrough(new DecompressionStream('gzip'));
+  const packed = await download(new URL(`${name}.bin`, folder));
+  const inflated = new Response(packed).body?.pipeThrough(new DecompressionStream('gzip'));
   return decodeTable(await new Response(inflated).arrayBuffer());
 }
 

@@ -5,7 +5,7 @@ import { find, setText } from '../shared/dom.ts';
 const FULL = 40;
 
 /** Returns a function that shows, in each `[data-priority]` row, the tasks left in `queues`. */
-export function queueMeters(parent: Element, queues: Queue[]): () => void {
+export function queueMeters(parent: Element, queues: () => Queue[]): () => void {
   const meters = [...parent.querySelectorAll<HTMLElement>('[data-priority]')].map((row) => ({
     priority: row.dataset.priority,
     bar: find('.bar', HTMLElement, row),
@@ -13,7 +13,7 @@ export function queueMeters(parent: Element, queues: Queue[]): () => void {
   }));
 
   return () => {
-    const rows = queues.flatMap((queue) => queue.status);
+    const rows = queues().flatMap((queue) => queue.status);
     for (const { priority, bar, count } of meters) {
       const tasks = rows
         .filter((row) => row.priority === priority)

@@ -1,4 +1,5 @@
 import type { Camera } from './camera.ts';
+import type { Layer } from './geometry.ts';
 import { CELL_SIZE, gridAround, sameGrid, type Grid } from './grid.ts';
 import type { Runner } from './runners.ts';
 import { Sheet } from './sheet.ts';
@@ -9,20 +10,26 @@ const OVERVIEW: Grid = { scale: 4 * CELL_SIZE, column: 0, row: 0, columns: 4, ro
 /** A zoom makes every cell stale in every frame. Each plan gets this long to show something. */
 const ZOOM_PATIENCE = 150;
 
+/** The wait after a failure. It doubles with each one in a row. */
+const FIRST_RETRY_DELAY = 1000;
+const LONGEST_RETRY_DELAY = 8000;
+
 /** Keeps the sheets up with the camera: when the view moves on, it drops the old work. */
 export class Renderer {
-  readonly tally = { drawn: 0, cancelled: 0, pending: 0 };
+  readonly tally = { cancelled: 0, pending: 0 };
+  /** Why the last try failed, until a cell is drawn again. */
+  failure: string | undefined;
   readonly #camera: Camera;
   readonly #overview: Sheet;
   readonly #sheets: Sheet[];
-  readonly #onError: (error: unknown) => void;
   #runner: Runner;
   #plan: { grid: Grid; time: number } | undefined;
+  #retryAt: number | undefined;
+  #retryDelay = FIRST_RETRY_DELAY;
 
-  constructor(parent: Element, camera: Camera, runner: Runner, onError: (error: unknown) => void) {
+  constructor(parent: Element, camera: Camera, runner: Runner) {
     this.#camera = camera;
     this.#runner = runner;
-    this.#onError = onError;
     this.#overview = new Sheet('coastlines', camera, parent);
     this.#sheets = (['coastlines', 'detail', 'labels'] as const).map(
       (layer) => new Sheet(layer, camera, parent),
@@ -35,14 +42,26 @@ export class Renderer {
 
   /** Hands what is left to draw to another runner. */
   use(runner: Runner): void {
-    this.#runner.terminate();
+    this.#dropPlan();
     this.#runner = runner;
-    this.#plan = undefined;
+    // One runner's failure says nothing about the other.
+    this.#retryAt = this.failure = undefined;
+  }
+
+  redraw(layer: Layer): void {
+    this.#dropPlan();
+    this.#sheets.find((sheet) => sheet.layer === layer)?.invalidate();
   }
 
   /** Call once per frame. */
   update(): void {
     for (const sheet of [this.#overview, ...this.#sheets]) sheet.follow();
+
+    if (this.#retryAt !== undefined) {
+      if (performance.now() < this.#retryAt) return;
+      this.#retryAt = undefined;
+      this.#runner.restart();
+    }
 
     const grid = gridAround(this.#camera);
     if (!this.#needsPlan(grid)) return;
@@ -50,6 +69,11 @@ export class Renderer {
     this.#request(this.#overview, OVERVIEW);
     for (const sheet of this.#sheets) this.#request(sheet, grid);
     this.#plan = { grid, time: performance.now() };
+  }
+
+  #dropPlan(): void {
+    this.#runner.terminate();
+    this.#plan = undefined;
   }
 
   #needsPlan(grid: Grid): boolean {
@@ -63,12 +87,26 @@ export class Renderer {
       this.tally.pending++;
       this.#runner
         .run({ layer: sheet.layer, cell, draw: (geometry) => sheet.draw(grid, cell, geometry) })
-        .then(() => this.tally.drawn++)
+        .then(() => this.#onDrawn())
         .catch((error: unknown) => {
           if (error instanceof DOMException && error.name === 'AbortError') this.tally.cancelled++;
-          else this.#onError(error);
+          else this.#onFailure(error);
         })
         .finally(() => this.tally.pending--);
     }
+  }
+
+  #onDrawn(): void {
+    if (this.#retryAt !== undefined) return;
+    this.failure = undefined;
+    this.#retryDelay = FIRST_RETRY_DELAY;
+  }
+
+  #onFailure(error: unknown): void {
+    if (this.#retryAt !== undefined) return;
+    this.failure = error instanceof Error ? error.message : String(error);
+    this.#retryAt = performance.now() + this.#retryDelay;
+    this.#retryDelay = Math.min(2 * this.#retryDelay, LONGEST_RETRY_DELAY);
+    this.#dropPlan();
   }
 }

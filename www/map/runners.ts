@@ -1,7 +1,7 @@
 /** Two ways to run the same drawing jobs. Start here to see how the map uses framelane. */
 
 import { TaskManager, TaskPriority, WorkerPool } from 'framelane';
-import type { Atlas } from '../atlas/load.ts';
+import { loadAtlas, type Atlas } from '../atlas/load.ts';
 import { workerName } from './activity.ts';
 import { LAYERS, type Geometry, type Layer } from './geometry.ts';
 import type { Cell } from './grid.ts';
@@ -24,32 +24,30 @@ export interface Runner {
   /** Rejects with an AbortError if the job is terminated. */
   run(job: Job): Promise<void>;
   terminate(): void;
+  /** Starts afresh after a job has failed. */
+  restart(): void;
 }
 
 /** Workers shape each cell. The main thread paints it, a little in each frame. */
 export class ScheduledRunner implements Runner {
   readonly manager = new TaskManager();
-  readonly workers: WorkerPool<Handlers>;
+  workers: WorkerPool<Handlers>;
+  /** How many cells the workers have shaped. */
+  shaped = 0;
   readonly #atlasFolder: string;
+  readonly #reportChannel: string;
+  #workersStarted = 0;
 
   constructor(atlasFolder: string, reportChannel: string) {
     this.#atlasFolder = atlasFolder;
-    let started = 0;
-    this.workers = new WorkerPool<Handlers>({
-      size: 3,
-      // A worker's first job waits for the atlas, and a slow network is no reason to replace it.
-      grace: 60_000,
-      create: () =>
-        new Worker(new URL('./worker.ts', import.meta.url), {
-          type: 'module',
-          name: workerName(reportChannel, started++),
-        }),
-    });
+    this.#reportChannel = reportChannel;
+    this.workers = this.#createPool();
   }
 
   async run({ layer, cell, draw }: Job): Promise<void> {
     const options = { priority: PRIORITIES[layer], name: layer };
     const geometry = await this.workers.run(layer, [this.#atlasFolder, cell], options);
+    this.shaped++;
     await this.manager.run(() => draw(geometry), options);
   }
 
@@ -57,23 +55,61 @@ export class ScheduledRunner implements Runner {
     this.workers.terminateAll();
     this.manager.terminateAll();
   }
+
+  /** A worker asks for the atlas only once, and a pool whose workers fail to start rests for 30 s. */
+  restart(): void {
+    this.workers.dispose();
+    this.workers = this.#createPool();
+  }
+
+  #createPool(): WorkerPool<Handlers> {
+    return new WorkerPool<Handlers>({
+      size: 3,
+      // A worker's first job waits for the atlas, and a slow network is no reason to replace it.
+      grace: 60_000,
+      create: () =>
+        new Worker(new URL('./worker.ts', import.meta.url), {
+          type: 'module',
+          name: workerName(this.#reportChannel, this.#workersStarted++),
+        }),
+    });
+  }
 }
 
 /** Does each job on the spot, as a page without a scheduler would. */
 export class UnscheduledRunner implements Runner {
-  readonly #atlas: Atlas;
+  readonly #atlasFolder: string;
+  #atlas: Promise<Atlas> | undefined;
+  #controller = new AbortController();
 
-  constructor(atlas: Atlas) {
-    this.#atlas = atlas;
+  constructor(atlasFolder: string) {
+    this.#atlasFolder = atlasFolder;
   }
 
-  run({ layer, cell, draw }: Job): Promise<void> {
-    const steps = draw(LAYERS[layer](this.#atlas, cell));
+  /** The main thread needs its own copy of the atlas only if it is to do the workers' part. */
+  preload(): void {
+    // The first job asks again, and reports what it gets.
+    this.#load().catch(() => this.restart());
+  }
+
+  async run({ layer, cell, draw }: Job): Promise<void> {
+    const { signal } = this.#controller;
+    const atlas = await this.#load().finally(() => signal.throwIfAborted());
+    const steps = draw(LAYERS[layer](atlas, cell));
     while (!steps.next().done);
-    return Promise.resolve();
   }
 
+  /** Only jobs that wait for the atlas can be cancelled. Once it is in, nothing waits. */
   terminate(): void {
-    // Nothing ever waits, so there is nothing to cancel.
+    this.#controller.abort();
+    this.#controller = new AbortController();
+  }
+
+  restart(): void {
+    this.#atlas = undefined;
+  }
+
+  #load(): Promise<Atlas> {
+    return (this.#atlas ??= loadAtlas(this.#atlasFolder));
   }
 }

@@ -37,6 +37,11 @@ export class Sheet {
     return cellsOf(grid).filter((cell) => !kept.has(cellKey(cell)));
   }
 
+  /** Counts every cell as missing. The old picture stays until each is replaced. */
+  invalidate(): void {
+    this.#finished.clear();
+  }
+
   /** Nothing shows until the last step, so it can be cancelled at any `yield`. */
   *draw(grid: Grid, cell: Cell, geometry: Geometry): Steps {
     const draft = this.#draft;

@@ -28,6 +28,7 @@ const CLICK_SLACK = 8;
 
 /**
  * Drag, pinch, wheel, double-click, arrow keys, + and -. Give the element a `tabindex`.
+ * Keys also work from its siblings, so that they go on working after a button on the map is pressed.
  * Returns a function that zooms smoothly about the middle, for buttons.
  */
 export function attachGestures(element: HTMLElement, target: PanZoom): (factor: number) => void {
@@ -86,7 +87,7 @@ export function attachGestures(element: HTMLElement, target: PanZoom): (factor: 
     if (dragged < CLICK_SLACK) glideZoom(event.shiftKey ? 0.5 : 2, locate(event));
   });
 
-  element.addEventListener('keydown', (event) => {
+  element.parentElement?.addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const pan = KEY_PANS[event.key];
     const factor = KEY_ZOOMS[event.key];
