@@ -17,6 +17,10 @@ export async function download(url: URL): Promise<ArrayBuffer> {
       },
     });
     return await new Response(response.body?.pipeThrough(watch)).arrayBuffer();
+  } catch (error) {
+    // Some browsers give an AbortError in place of the reason, which would pass for a cancel.
+    controller.signal.throwIfAborted();
+    throw error;
   } finally {
     clearTimeout(timer);
   }
