@@ -28,18 +28,7 @@ eachBrowser((page) => {
 
   beforeEach(() => page.driver.manage().window().setRect({ width: 900, height: 700 }));
 
-  test.for([
-    ['data', DATA],
-    ["worker's script", /worker/],
-    ['font', /\.woff2/],
-  ])('while the %s fails the map says so, and then it recovers', async ([, pattern]) => {
-    const outage = site.fail(pattern);
-    await open();
-    await expect.poll(message, SOON).toMatch(/Trying again/);
-    outage.end();
-    await expectDrawn();
-  });
-
+  // First, because Firefox keeps a font that has once loaded, whatever the server says.
   test('labels are drawn without their font, and again when it arrives', async () => {
     const labels = () =>
       page.evaluate(() => document.querySelector('#map > :last-child').toDataURL());
@@ -52,6 +41,18 @@ eachBrowser((page) => {
     outage.end();
     await expectDrawn();
     expect((await labels()) === fallback).toBe(false);
+  });
+
+  test.for([
+    ['data', DATA],
+    ["worker's script", /worker/],
+    ['font', /\.woff2/],
+  ])('while the %s fails the map says so, and then it recovers', async ([, pattern]) => {
+    const outage = site.fail(pattern);
+    await open();
+    await expect.poll(message, SOON).toMatch(/Trying again/);
+    outage.end();
+    await expectDrawn();
   });
 
   test('a request for data that never answers is tried again', async () => {

@@ -24,7 +24,12 @@ eachBrowser((page) => {
       document.body.append(frame);
     }, `/${folder}/`);
     const started = () =>
-      page.evaluate((selector) => !!frames[0].document.querySelector(selector), finished);
+      page.evaluate((selector) => {
+        const { document } = frames[0];
+        // A card runs only once it is in view.
+        document.querySelector('.card canvas')?.scrollIntoView();
+        return !!document.querySelector(selector);
+      }, finished);
     await expect.poll(started, PATIENCE).toBe(true);
     expect(stall.requests).toBeGreaterThan(0);
   });
