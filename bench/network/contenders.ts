@@ -1,5 +1,5 @@
 /** Each way to download behind one interface. All wait between attempts as they do by default. */
-import Bottleneck from 'bottleneck/light.js';
+import Bottleneck from 'bottleneck';
 import { Fetcher } from 'framelane/fetch';
 import ky from 'ky';
 import PQueue from 'p-queue';

@@ -48,4 +48,4 @@ const served: Workload<NetworkParams> = (contender) => ({
     expectCount('requests lost', (await begin(contender, params).done).lost, 0),
 });
 
-serveWorkloads({ backlog, urgent, served } as Record<string, Workload>);
+serveWorkloads({ backlog, urgent, served });

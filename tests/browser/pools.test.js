@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { SERVER_LIMIT, startStrictServer } from '../js/strict-server.js';
 import { eachBrowser } from './harness.js';
+import { runSandboxed, standalonePage } from './standalone-page.js';
 
 eachBrowser((page) => {
   /** Opens a second tab, and returns a function for each that runs code there. */
@@ -80,6 +81,70 @@ eachBrowser((page) => {
     expect(before).toBe('normal');
     await closeSecond();
     expect(await first(() => window.task.promise)).toBe('ran');
+  });
+
+  test('a waiting task asks for one lock, and gets whichever slot comes free', async () => {
+    const seen = await page.evaluate(async () => {
+      const [holder, pool] = [0, 1].map(
+        () => new framelane.Pool({ concurrency: 6, shared: 'one' }),
+      );
+      const releases = [];
+      const occupy = (started) =>
+        holder.run(() => new Promise((end) => started(releases.push(end))));
+      await Promise.all(Array.from({ length: 6 }, () => new Promise(occupy)));
+      const task = pool.spawn(() => 'ran');
+      await probe.sleep(500);
+      const { pending } = await navigator.locks.query();
+      releases[0]();
+      return [pending.length, await task.promise];
+    });
+    expect(seen).toEqual([1, 'ran']);
+  });
+
+  test('a task is not kept behind one long task while other slots change hands', async () => {
+    const result = await page.evaluate(async () => {
+      const [busy, pool] = [0, 1].map(() => new framelane.Pool({ concurrency: 2, shared: 'long' }));
+      await new Promise((started) => busy.run(() => new Promise(() => started())));
+      for (let count = 0; count < 500; count++) busy.run(() => probe.sleep(20));
+      await probe.sleep(50);
+      return pool.run(() => busy.status[2].size > 250);
+    });
+    expect(result).toBe(true);
+  });
+
+  test.runIf(page.engine === 'chromium')(
+    'a frozen tab takes no slot, and goes on when it is thawed',
+    async () => {
+      const { first, second } = await twoTabs();
+      await first(async () => {
+        window.pool = new framelane.Pool({ concurrency: 1, shared: 'frozen' });
+        await new Promise((started) =>
+          window.pool.run(() => new Promise((end) => started((window.end = end)))),
+        );
+      });
+      await second(async () => {
+        window.waiting = new framelane.Pool({ concurrency: 1, shared: 'frozen' }).run(
+          () => 'thawed',
+        );
+        await probe.sleep(100);
+      });
+      await page.cdp('Page.setWebLifecycleState', { state: 'frozen' });
+      const frozen = await page.driver.getWindowHandle();
+      const result = await first(() => {
+        window.end();
+        return Promise.race([window.pool.run(() => 'ran'), probe.sleep(3000, 'blocked')]);
+      });
+      await page.driver.switchTo().window(frozen);
+      await page.cdp('Page.setWebLifecycleState', { state: 'active' });
+      expect([result, await second(() => window.waiting)]).toEqual(['ran', 'thawed']);
+    },
+  );
+
+  test('in a sandboxed frame, a shared pool says why its tasks fail', async () => {
+    const program = `import { Pool } from 'framelane';
+      Promise.try(() => new Pool({ shared: 'api' }).run(() => 'ran'))
+        .catch(String).then((result) => parent.postMessage(result, '*'));`;
+    expect(await runSandboxed(page, await standalonePage(program))).toMatch(/sandboxed frame/);
   });
 
   test('pools of different names do not hold each other up', async () => {

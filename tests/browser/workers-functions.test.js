@@ -2,8 +2,8 @@ import { mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { runSandboxed, standalonePage } from './standalone-page.js';
 import { eachHost } from './workers/in-page.js';
 
 const like = (pattern) => expect.stringMatching(pattern);
@@ -78,31 +78,13 @@ eachHost((inPage, page) => {
     expect(await page.evaluate(() => globalThis.results)).toEqual([expected, 3]);
   });
 
-  /** A page that needs no other file, and sets its global `result`, and tells its parent of it. */
-  async function standalonePage(policy = '') {
-    const contents = `import { TaskManager, WorkerTask } from 'framelane';
-      new TaskManager().enroll(new WorkerTask((a, b) => a + b, 1, 2)).promise.catch(String)
-        .then((result) => parent.postMessage((globalThis.result = result), '*'));`;
-    const { outputFiles } = await build({
-      stdin: { contents, resolveDir: import.meta.dirname },
-      bundle: true,
-      write: false,
-    });
-    const script = outputFiles[0].text.replaceAll('<!--', '\\x3c!--');
-    return `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><script>${script}</script>`;
-  }
+  /** It sets its global `result`, and tells its parent of it. */
+  const ADDING = `import { TaskManager, WorkerTask } from 'framelane';
+    new TaskManager().enroll(new WorkerTask((a, b) => a + b, 1, 2)).promise.catch(String)
+      .then((result) => parent.postMessage((globalThis.result = result), '*'));`;
 
   test.runIf(page)('a function runs in a sandboxed frame', async () => {
-    const result = await page.evaluate(
-      (srcdoc) => {
-        document.body.append(
-          Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts', srcdoc }),
-        );
-        return new Promise((resolve) => addEventListener('message', ({ data }) => resolve(data)));
-      },
-      await standalonePage(),
-    );
-    expect(result).toBe(3);
+    expect(await runSandboxed(page, await standalonePage(ADDING))).toBe(3);
   });
 
   const trusted = "require-trusted-types-for 'script'";
@@ -118,7 +100,7 @@ eachHost((inPage, page) => {
   ])('on file: under "%s", a function runs or says why not', async ([policy, expected]) => {
     await using folder = await mkdtempDisposable(join(tmpdir(), 'framelane-'));
     const path = join(folder.path, 'page.html');
-    await writeFile(path, await standalonePage(policy));
+    await writeFile(path, await standalonePage(ADDING, policy));
     await page.goto(pathToFileURL(path).href);
     await expect
       .poll(() => page.evaluate(() => globalThis.result), { timeout: 20_000 })

@@ -92,7 +92,7 @@ describe('Retry-After', () => {
     const fetcher = refusingOnce({ 'retry-after': '301' }, 429);
     expect((await finish(failure(fetcher.fetch(`${HOST}/a`)))).status).toBe(429);
     await finish(fetcher.fetch(`${HOST}/b`));
-    expect(log).toEqual(['a at 0', 'b at 25']);
+    expect(log).toEqual(['a at 0', 'b at 10']);
   });
 
   test('holds the origin even where the request is not tried again', async () => {

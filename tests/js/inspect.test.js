@@ -152,9 +152,7 @@ describe('an error names', () => {
     const label = 'task "download" of job "3/4/2" in queue "network"';
     const job = new TaskGroup({ key: String, run }).add('3/4/2');
     expect(await messageOf(job.promise)).toBe(`${label} timed out after 10 ms`);
-    expect(takeReported()[0].message).toMatch(
-      /^task "download".* in queue "network" had not stopped/,
-    );
+    expect(takeReported()[0].message).toContain(`${label} had not stopped`);
   });
 
   test('what was cancelled', async () => {

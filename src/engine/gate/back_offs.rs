@@ -6,9 +6,9 @@ use crate::engine::timers::Timers;
 use crate::engine::{GroupId, Millis, NEVER, larger, smaller};
 
 /// For a server that names no time. If it only limits concurrency, a lower limit is all that it needs.
-const FIRST_HOLD: Millis = 25.0;
+const FIRST_HOLD: Millis = 10.0;
 /// If it goes on refusing, each hold is this much longer than the last, up to the longest.
-const GROWTH: f64 = 3.0;
+const GROWTH: f64 = 4.0;
 const LONGEST_HOLD: Millis = 10_000.0;
 
 /// A task of a partition that is held is parked, so that it holds up no other partition.

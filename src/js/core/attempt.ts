@@ -14,6 +14,8 @@ export interface Attempt {
   _context?: Context;
   /** The task has been cancelled or has timed out, and no longer wants the result. */
   _abandoned: boolean;
+  /** How errors spoke of its task when it was given up. The task then forgets its job. */
+  _label?: string;
   /** Asks abandoned work to stop, if it has a way besides the task's signal. */
   _stop(): void;
 }

@@ -124,6 +124,7 @@ export class Attempts {
     }
     const isStopping = engine.abandon(this._handle, id, performance.now());
     if (!isStopping) this._entries[id] = undefined;
+    else if (entry !== task) (entry as Attempt)._label = labelOf(task);
   }
 
   /** The work of an unsettled task has ended. */

@@ -174,13 +174,17 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
   }
 
   /** The attempt has outlasted its grace. */
-  _onStuck({ _task: task, _context: context }: Attempt, sender?: Sender): void {
+  _onStuck({ _task: task, _context: context, _label: label }: Attempt, sender?: Sender): void {
     within(context, () => {
       const isHeard = this._listeners?._emit('task:stuck', task);
       // With a grace of 0, the application has said that it expects no work to stop.
       if (sender?._listeners?._emit('task:stuck', task) || isHeard || !this._grace) return;
       const cause = 'after it was cancelled or timed out (grace); have it obey its signal';
-      report(new Error(`${labelOf(task, this._name)} had not stopped ${this._grace} ms ${cause}`));
+      report(
+        new Error(
+          `${label ?? labelOf(task, this._name)} had not stopped ${this._grace} ms ${cause}`,
+        ),
+      );
     });
   }
 

@@ -59,11 +59,18 @@ export function variantOf(request: Outgoing, options: CheckedOptions): string | 
   if (request._method !== 'GET') return undefined;
   const { headers, ...init } = request._init;
   const { timeout, retry, partition, delay } = options;
-  const fields = [init, headers, retry].map((record) => Object.entries(record ?? {}).sort());
-  return JSON.stringify([fields, timeout, partition, delay], (_, value: unknown) => {
-    if (typeof value === 'number') return `${value}`;
-    if (Array.isArray(value) || !(isObject(value) || typeof value === 'function')) return value;
-    if (!identities.has(value)) identities.set(value, ++lastIdentity);
-    return identities.get(value);
-  });
+  return [init, headers, retry, { timeout, partition, delay }].map(describe).join();
+}
+
+function describe(record: object = {}): string {
+  const entries = Object.entries(record).filter(([, value]) => value !== undefined);
+  return entries.length
+    ? JSON.stringify(entries.map(([name, value]) => [name, identify(value)]).sort())
+    : '';
+}
+
+function identify(value: unknown): string | number {
+  if (!isObject(value) && typeof value !== 'function') return String(value);
+  if (!identities.has(value)) identities.set(value, ++lastIdentity);
+  return identities.get(value) as number;
 }

@@ -53,7 +53,7 @@ async function send(exchange: Exchange): Promise<Response> {
 
 /** Reading a clone leaves the whole body waiting in a response that keeps its own URL and type. */
 async function receive(response: Response, exchange: Exchange): Promise<void> {
-  const reader = response.body && response.clone().body?.getReader();
+  const reader = response.clone().body?.getReader();
   do {
     exchange._signal.throwIfAborted();
     exchange._onProgress();

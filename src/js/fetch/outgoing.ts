@@ -24,7 +24,7 @@ export class Outgoing {
   readonly _method: string;
   /** Its method and URL, without the query, where servers keep their keys. */
   readonly _label: string;
-  /** All but its URL and body. It keeps what only this platform knows, such as Node's `dispatcher`. */
+  /** All but its URL, its body and the defaults. It keeps what only this platform knows, such as Node's `dispatcher`. */
   readonly _init: RequestInit;
   /** Its body can be read only once. */
   readonly _isStreamed: boolean;
@@ -41,15 +41,15 @@ export class Outgoing {
       // A signal is followed for each caller, and not for the request.
       request = new Request(input, { ...init, body: this._watch(body), signal: null });
     } catch (error) {
+      // eslint-disable-next-line preserve-caught-error -- it holds the whole URL
       throw new TypeError(withoutSecrets((error as Error).message));
     }
     const { protocol, host, pathname, origin } = new URL(request.url);
-    const fields = Object.fromEntries(FIELDS.map((field) => [field, request[field]]));
     this._url = request.url.split('#')[0] as string;
     this._origin = origin;
     this._method = request.method;
     this._label = `${request.method} ${protocol}${host && `//${host}`}${pathname.slice(0, LONGEST_PATH)}`;
-    this._init = { ...init, ...fields, headers: Object.fromEntries(request.headers) };
+    this._init = normalize(init, request);
     this._request = /^(GET|HEAD)$/.test(request.method) ? undefined : request;
   }
 
@@ -80,6 +80,23 @@ export class Outgoing {
     };
     return body.pipeThrough(new TransformStream({ transform }));
   }
+}
+
+let defaults: Request | undefined;
+
+/** So that requests which mean the same are the same, however they were spelt. */
+function normalize(init: RequestInit, request: Request): RequestInit {
+  const fields: Record<string, unknown> = { ...init };
+  delete fields.headers;
+  defaults ??= new Request('data:,');
+  for (const field of FIELDS) {
+    if (request[field] !== defaults[field]) fields[field] = request[field];
+    else if (field in fields) delete fields[field];
+  }
+  request.headers.forEach(
+    (value, name) => (((fields.headers ??= {}) as Record<string, string>)[name] = value),
+  );
+  return fields;
 }
 
 /** Takes the credentials and the query out of any URL in a message of the platform's. */

@@ -42,7 +42,7 @@ export class LockRequests {
     let kept = 0;
     for (const slot of this._requested.keys())
       if (slot >= this._slots || ++kept > count) this._withdraw(slot);
-    const spare = this._spareSlots();
+    const spare = count ? this._spareSlots() : [];
     for (const slot of spare.splice(0, count - this._requested.size)) this._request(slot);
     if (this._requested.size && spare.length) {
       const delay = this._looksSinceGrant ? LOOK_INTERVAL : FIRST_LOOK;
@@ -79,6 +79,7 @@ export class LockRequests {
         this._request(target);
         this._cursor = target;
       }
+      clearTimeout(this._timer);
       this._timer = undefined;
       this._want(this._requested.size);
     }, ignore);

@@ -52,9 +52,8 @@ export interface PartitionStatus {
  * import { Pool } from 'framelane';
  *
  * const pool = new Pool({ concurrency: 2, rate: { limit: 10, per: 1000 } });
- * const urls = ['data:,one', 'data:,two', 'data:,three'];
- * const texts = pool.map(urls, async (url, { signal }) => (await fetch(url, { signal })).text());
- * console.log(await texts.toArray());
+ * const files = [new Blob(['one']), new Blob(['two']), new Blob(['three'])];
+ * console.log(await pool.map(files, (file) => file.text()).toArray());
  * ```
  */
 export class Pool<Priority extends string = LocalPriority>

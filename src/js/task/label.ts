@@ -17,9 +17,13 @@ export function parentOf(task: Named): TaskRecord | undefined {
   return undefined;
 }
 
+/** Looking further for each task of a long chain would take quadratic time. */
+const DEEPEST_STAGE = 16;
+
 /** The key of the job that the task is, or is a stage of. */
 export function jobKeyOf(task: Named | undefined): string | number | undefined {
-  while (task && task.key === undefined) task = parentOf(task);
+  for (let depth = 0; task && task.key === undefined && depth < DEEPEST_STAGE; depth++)
+    task = parentOf(task);
   return task?.key;
 }
 
