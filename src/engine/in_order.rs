@@ -3,31 +3,38 @@
 use alloc::collections::BinaryHeap;
 use core::cmp::Ordering;
 
-use super::heap::{Entry, Heap};
+use super::TaskId;
+use super::heap::{Entry, Heap, Positions};
 
-/// The entries of several heaps, as one sequence.
+/// The tasks of several heaps, as one sequence.
+#[derive(Default)]
 pub struct InOrder<'a>(BinaryHeap<Candidate<'a>>);
 
 impl<'a> InOrder<'a> {
-    /// Each heap must have been read since it last changed.
-    pub fn of(heaps: impl IntoIterator<Item = &'a Heap>) -> Self {
-        let mut candidates = BinaryHeap::new();
-        for heap in heaps.into_iter().filter(|heap| !heap.is_empty()) {
-            candidates.push(Candidate { heap, position: 0 });
+    /// It does any sorting that the heap has put off.
+    #[inline(never)]
+    pub fn add(&mut self, heap: &'a mut Heap, positions: &mut Positions) {
+        if heap.peek(positions).is_some() {
+            self.push(heap, 0);
         }
-        Self(candidates)
     }
-}
 
-impl Iterator for InOrder<'_> {
-    type Item = Entry;
-
-    fn next(&mut self) -> Option<Entry> {
-        let Candidate { heap, position } = self.0.pop()?;
-        for position in heap.children(position) {
-            self.0.push(Candidate { heap, position });
+    /// The next task, unless `rival` goes before it.
+    #[inline(never)]
+    pub fn next_before(&mut self, rival: Option<Entry>) -> Option<TaskId> {
+        let &Candidate { heap, position } = self.0.peek()?;
+        let entry = heap.at(position);
+        if rival.is_some_and(|rival| rival.precedes(&entry)) {
+            return None;
         }
-        Some(heap.at(position))
+        self.0.pop();
+        heap.children(position).for_each(|child| self.push(heap, child));
+        Some(entry.id)
+    }
+
+    #[inline(never)]
+    fn push(&mut self, heap: &'a Heap, position: u32) {
+        self.0.push(Candidate { heap, position });
     }
 }
 

@@ -11,6 +11,7 @@ mod families;
 pub mod gate;
 mod heap;
 mod in_order;
+mod listing;
 mod numbers;
 mod options;
 mod pace;

@@ -41,13 +41,9 @@ impl<T: Clone> Table<T> {
         &mut self[index]
     }
 
-    /// Every element that has been written, and some that are still the filler.
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.pages.iter().flatten()
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.pages.iter_mut().flatten()
+    /// They hold every element that has been written, and some that are still the filler.
+    pub fn pages_mut(&mut self) -> &mut [Vec<T>] {
+        &mut self.pages
     }
 
     /// Every index that has been written is below this.

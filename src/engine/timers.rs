@@ -2,6 +2,7 @@
 
 use super::heap::{Entry, Heap, Positions};
 use super::in_order::InOrder;
+use super::listing::Listing;
 use super::{Millis, NEVER, TaskId};
 
 /// The ends of delays, back-offs, timeouts and graces.
@@ -19,14 +20,22 @@ impl Timers {
         self.heap.is_empty()
     }
 
+    #[inline(never)]
     pub fn get(&self, id: TaskId) -> Option<Millis> {
         Some(self.heap.at(self.positions.get(id)?).key)
     }
 
-    /// Every deadline, soonest first.
-    pub fn in_order(&mut self) -> InOrder<'_> {
-        self.heap.peek(&mut self.positions);
-        InOrder::of([&self.heap])
+    /// The tasks that have a deadline and are wanted, soonest first.
+    pub fn list(&mut self, listing: &mut Listing, is_wanted: impl Fn(TaskId) -> bool) {
+        let mut timers = InOrder::default();
+        timers.add(&mut self.heap, &mut self.positions);
+        while listing.has_room()
+            && let Some(id) = timers.next_before(None)
+        {
+            if is_wanted(id) {
+                listing.add(id);
+            }
+        }
     }
 
     /// Replaces the deadline of `id`.

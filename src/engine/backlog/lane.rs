@@ -65,13 +65,13 @@ impl Lane {
         self.resting.front().or(self.list.front()).or_else(|| self.ranked.any())
     }
 
-    pub fn aside<'a>(&self, tasks: &'a Tasks) -> impl Iterator<Item = TaskId> + use<'a> {
-        let boundary = self.first_unranked;
-        self.list.iter(tasks).take_while(move |&id| id != boundary)
+    /// It is the first unranked if none is aside, and either may be `END`.
+    pub fn first_aside(&self) -> TaskId {
+        self.list.front().unwrap_or(END)
     }
 
-    pub fn unranked<'a>(&self, tasks: &'a Tasks) -> impl Iterator<Item = TaskId> + use<'a> {
-        List::walk(tasks, self.first_unranked)
+    pub fn first_unranked(&self) -> TaskId {
+        self.first_unranked
     }
 
     pub fn join(&mut self, tasks: &mut Tasks, positions: &mut Positions, id: TaskId) {

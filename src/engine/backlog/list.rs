@@ -1,6 +1,6 @@
 //! A doubly-linked list that runs through the tasks themselves.
 
-use core::{iter, mem};
+use core::mem;
 
 use super::tasks::{END, Node, Tasks};
 use crate::engine::TaskId;
@@ -21,16 +21,6 @@ impl List {
 
     pub fn back(&self) -> Option<TaskId> {
         (self.tail != END).then_some(self.tail)
-    }
-
-    pub fn iter<'a>(&self, tasks: &'a Tasks) -> impl Iterator<Item = TaskId> + use<'a> {
-        Self::walk(tasks, self.head)
-    }
-
-    /// `first`, and the tasks that follow it on its list.
-    pub fn walk(tasks: &Tasks, first: TaskId) -> impl Iterator<Item = TaskId> {
-        let known = |id: TaskId| (id != END).then_some(id);
-        iter::successors(known(first), move |&id| known(tasks[id].next))
     }
 
     #[inline(always)]

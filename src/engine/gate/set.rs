@@ -32,7 +32,11 @@ impl Gates {
     }
 
     pub fn uninstall<G: Gate>(&mut self) {
-        self.installed.retain(|gate| !<dyn Any>::is::<G>(gate.as_ref()));
+        if let Some(place) =
+            self.installed.iter().position(|gate| <dyn Any>::is::<G>(gate.as_ref()))
+        {
+            self.installed.remove(place);
+        }
     }
 
     /// The first refusal, if there is any.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Queue;
 use crate::engine::backlog::State;
 use crate::engine::gate::{Reason, Refusal, Task, Wait};
+use crate::engine::listing::Listing;
 use crate::engine::pace::Pace;
 use crate::engine::{Millis, NEVER, TaskId, smaller};
 
@@ -15,8 +16,8 @@ pub enum Standing {
     Running = 0,
     /// It has been given up, and its work goes on.
     Stopping = 1,
-    /// Nothing is in its way, and it is about to start.
-    Ready = 2,
+    /// It waits for a gate that is in its way, or in that of the task before it. If none is, it is about to start.
+    Gated = 2,
     /// It waits for its turn in a frame.
     Frame = 3,
     /// It waits for its queue to be resumed.
@@ -25,8 +26,6 @@ pub enum Standing {
     Held = 5,
     /// It waits for a delay or a retry.
     Sleeping = 6,
-    /// A gate is in its way, or in that of the task before it.
-    Refused = 7,
 }
 
 /// One task.
@@ -44,70 +43,66 @@ pub struct Report {
     pub worker: Option<u8>,
 }
 
-impl Report {
-    fn new(id: TaskId, standing: Standing) -> Self {
-        Self { id, standing, reason: None, until: NEVER, worker: None }
-    }
-}
-
 impl Queue {
     /// Up to `limit` tasks: those that have started, those that wait in the order of their turns, and
     /// those that sleep in the order that they wake.
-    pub fn inspect(&mut self, limit: usize, now: Millis) -> Vec<Report> {
-        self.backlog.unseen().sort();
-        let mut reports = Vec::new();
-        let mut add = |more: &mut dyn Iterator<Item = Report>| {
-            reports.extend(more.take(limit - reports.len()));
-        };
-        match self.workers() {
-            Some(workers) => add(&mut workers.calls().map(|call| self.report_call(call))),
-            None => add(&mut self.backlog.started().map(|id| self.report_started(id))),
-        }
+    pub fn inspect(&mut self, limit: usize, now: Millis) -> impl Iterator<Item = Report> {
         let mut ahead = None;
-        add(&mut self.backlog.turns().map(|id| self.report_turn(id, &mut ahead, now)));
-
-        // What these two pass over has been reported already, so it is less than `limit`.
-        let backlog = &*self.backlog;
-        let sleepers =
-            self.timers.in_order().filter(|timer| !backlog.state(timer.id).has_started());
-        add(&mut sleepers
-            .map(|timer| Report { until: timer.key, ..Report::new(timer.id, Standing::Sleeping) }));
-        add(&mut backlog.resting().filter_map(|id| match backlog.state(id) {
-            State::Held => Some(Report::new(id, Standing::Held)),
-            State::Sleeping if self.timers.get(id).is_none() => {
-                Some(Report::new(id, Standing::Sleeping))
-            }
-            _ => None,
-        }));
-        reports
+        let ids = self.list(limit);
+        ids.into_iter().map(move |id| self.report(id, &mut ahead, now))
     }
 
-    fn report_started(&self, id: TaskId) -> Report {
-        let is_stopping = self.backlog.state(id) == State::Stopping;
-        Report::new(id, if is_stopping { Standing::Stopping } else { Standing::Running })
-    }
-
-    /// A call that has been sent ahead is under way to the queue, but waits in its worker.
-    fn report_call(&self, (id, worker, place): (TaskId, u8, usize)) -> Report {
-        let mut report = Report { worker: Some(worker), ..self.report_started(id) };
-        if place > 0 && report.standing == Standing::Running {
-            (report.standing, report.reason) = (Standing::Refused, Some(Reason::Worker));
+    fn list(&mut self, limit: usize) -> Vec<TaskId> {
+        let mut listing = Listing::up_to(limit);
+        match self.workers() {
+            Some(workers) => workers.list(&mut listing),
+            None => self.backlog.list_started(&mut listing),
         }
-        report
+        self.backlog.unseen().list_turns(&mut listing);
+        // What these two pass over has been listed already, so it is less than `limit`.
+        let backlog = &*self.backlog;
+        self.timers.list(&mut listing, |id| !backlog.state(id).has_started());
+        backlog.list_resting(&mut listing, &|id| {
+            backlog.state(id) != State::Parked && self.timers.get(id).is_none()
+        });
+        listing.ids
     }
 
     /// `ahead` is the gate at which an earlier task holds up the line.
-    fn report_turn(&self, id: TaskId, ahead: &mut Option<Reason>, now: Millis) -> Report {
-        if self.has_started(id) {
-            return self.report_started(id);
-        } else if self.paused {
-            return Report::new(id, Standing::Paused);
-        } else if let Pace::Frames(_) = self.pace {
-            return Report::new(id, Standing::Frame);
-        }
+    fn report(&self, id: TaskId, ahead: &mut Option<Reason>, now: Millis) -> Report {
+        let workers = self.workers().filter(|_| self.has_started(id));
+        let (mut reason, mut until) = (None, NEVER);
+        let standing = match self.backlog.state(id) {
+            State::Stopping => Standing::Stopping,
+            // A call that has been sent ahead is under way to the queue, but waits in its worker.
+            _ if workers.is_some_and(|workers| !workers.is_first(id)) => {
+                reason = Some(Reason::Worker);
+                Standing::Gated
+            }
+            State::Running | State::Yielded => Standing::Running,
+            State::Held => Standing::Held,
+            State::Sleeping => {
+                until = self.timers.get(id).unwrap_or(NEVER);
+                Standing::Sleeping
+            }
+            _ if self.paused => Standing::Paused,
+            _ if matches!(self.pace, Pace::Frames(_)) => Standing::Frame,
+            _ => {
+                (reason, until) = self.refusal_of(id, ahead, now);
+                Standing::Gated
+            }
+        };
+        Report { id, standing, reason, until, worker: workers.map(|workers| workers.worker_of(id)) }
+    }
+
+    fn refusal_of(
+        &self,
+        id: TaskId,
+        ahead: &mut Option<Reason>,
+        now: Millis,
+    ) -> (Option<Reason>, Millis) {
         let task = Task { id, backlog: &self.backlog };
-        let (reason, until) = match self.gates.ask(task, now) {
-            Ok(()) if ahead.is_none() => return Report::new(id, Standing::Ready),
+        match self.gates.ask(task, now) {
             Ok(()) => (*ahead, NEVER),
             Err(Refusal { reason, wait: Wait::InLine(until) }) => {
                 // When a rate opens for a task depends on all those before it.
@@ -119,7 +114,6 @@ impl Queue {
                 let times = self.gates.installed.iter().map(|gate| gate.reopens_at(task));
                 (Some(reason), times.fold(NEVER, smaller))
             }
-        };
-        Report { reason, until, ..Report::new(id, Standing::Refused) }
+        }
     }
 }

@@ -13,7 +13,7 @@ use search::Search;
 /// How long the limit of a partition without tasks is worth its memory.
 const MEMORY: Millis = 300_000.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Server {
     running: u32,
     search: Search,
@@ -33,6 +33,7 @@ impl LearnedLimits {
     }
 
     /// The partition's server has refused a request, and has asked to be left alone for `hold`.
+    #[inline(never)]
     pub fn refuse(&mut self, group: GroupId, now: Millis, hold: Millis) {
         self.server(group).search.refuse(now, hold);
     }

@@ -8,7 +8,7 @@ const FEWEST: u32 = 8;
 const MOST: u32 = 200;
 
 /// A mean of logarithms, so that one large download does not pass for a slow server.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Round {
     /// Requests that started sooner met another limit.
     pub began_at: Millis,

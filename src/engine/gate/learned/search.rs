@@ -58,7 +58,7 @@ enum Phase {
     Trying { from: Level },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Search {
     limit: u32,
     /// How many were under way after the last start, less those that have been refused since.

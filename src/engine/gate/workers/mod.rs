@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::{Gate, Reason, Task, Wait};
+use crate::engine::listing::Listing;
 use crate::engine::table::Table;
 use crate::engine::{
     Constraints, GroupId, MAX_WORKERS, Millis, NEVER, Step, StepKind, TaskId, smaller,
@@ -63,15 +64,23 @@ impl Workers {
         self.assigned[id]
     }
 
-    /// Each task that has been sent, with its worker and its place there: the first of every worker,
-    /// then the second, and so on.
-    pub fn calls(&self) -> impl Iterator<Item = (TaskId, u8, usize)> {
-        let longest = self.workers.iter().map(|worker| worker.feed.len()).max().unwrap_or(0);
-        (0..longest).flat_map(move |place| {
-            let numbered = self.workers.iter().zip(0..=u8::MAX);
-            numbered
-                .filter_map(move |(worker, number)| Some((worker.feed.at(place)?, number, place)))
-        })
+    /// Whether a started task is the first in its worker, and so may be under way.
+    pub fn is_first(&self, id: TaskId) -> bool {
+        self.workers[usize::from(self.worker_of(id))].feed.first() == Some(id)
+    }
+
+    /// The tasks that have been sent: the first of every worker, then the second, and so on.
+    pub(in crate::engine) fn list(&self, listing: &mut Listing) {
+        for place in 0.. {
+            let listed = listing.ids.len();
+            self.workers
+                .iter()
+                .filter_map(|worker| worker.feed.at(place))
+                .for_each(|id| listing.add(id));
+            if listing.ids.len() == listed {
+                break;
+            }
+        }
     }
 
     /// The call that the task which has just started is to follow there, unless it goes last.
@@ -258,8 +267,7 @@ impl Gate for Workers {
 
     /// The worker says when it really starts a call. One that is idle, and never does, is blocked.
     fn start_delay(&self, task: Task) -> Millis {
-        let worker = &self.workers[usize::from(self.worker_of(task.id))];
-        if worker.feed.first() == Some(task.id) { self.start_timeout } else { NEVER }
+        if self.is_first(task.id) { self.start_timeout } else { NEVER }
     }
 
     /// A worker is also spared until the calls that wait in it have been taken back.
