@@ -64,6 +64,20 @@ const scenarios: Record<Feature, Scenario> = {
     const { finish } = backlog(pool, size, (index) => ({ partition: `host ${index % count}` }));
     return () => finish(size);
   },
+  backOffs(size) {
+    const pool = new Pool({ concurrency: 'auto' });
+    const count = Math.ceil(size / 10);
+    const { finish } = backlog(pool, size, (index) => ({ partition: `host ${index % count}` }));
+    for (let host = 0; host < count; host++) pool.backOff(host % 50, { partition: `host ${host}` });
+    return () => finish(size);
+  },
+  inspect(size) {
+    const pool = new Pool();
+    const { finish } = backlog(pool, size, (index) => ({ rank: index % 1009 }));
+    for (let look = 0; look < size / 1000; look++)
+      expectCount('tasks listed', pool.inspect().length, Math.min(100, size));
+    return () => finish(size);
+  },
   // A timeout counts from the start, so these tasks must all be running.
   async timeouts(size) {
     const pool = new Pool({ concurrency: size, timeout: HOUR });

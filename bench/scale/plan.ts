@@ -8,6 +8,8 @@ export const FEATURES = {
   signal: 'enroll under one signal, and abort it',
   timeouts: 'all running at once, each with a timeout',
   partitions: 'run in partitions of ten',
+  backOffs: 'back off partitions of ten, whose limits are learned',
+  inspect: 'enroll with ranks, and inspect once for each thousand',
   children: 'enroll under one parent, and cancel it',
   requests: 'ask a map for every result at once',
   listeners: 'add `once` listeners to one queue, and fire them',

@@ -1,6 +1,6 @@
 /** An application that never closes: its queues, a signal and a parent live as long as the page. */
 
-import { Pool, Task, TaskGroup, TaskManager, WorkerTask } from 'framelane';
+import { Fetcher, Pool, Task, TaskGroup, TaskManager, WorkerTask } from 'framelane';
 
 /** Tasks in each wave: mostly plain ones, and a batch of every dearer kind. */
 const PLAIN = 24_000;
@@ -23,6 +23,7 @@ export class Workload {
     partitionConcurrency: 8,
     rate: { limit: 1_000_000, per: 1 },
   });
+  readonly #fetcher = new Fetcher({ fetch: () => Promise.resolve(new Response()) });
   readonly #signal = new AbortController().signal;
   readonly #parent = new Task('normal', () => {});
   readonly #group = new TaskGroup({
@@ -52,6 +53,9 @@ export class Workload {
       ...ids.flatMap((id) => this.#withOptions(id)),
       pool.map(ids, this.#count, { signal: this.#signal }).toArray(),
       this.#withPayloads(),
+      ...[0, 1].map(() =>
+        this.#fetcher.fetch(`https://host-${goal}.example/`, { signal: this.#signal }),
+      ),
     ]);
     await Promise.all([manager.idle(), pool.idle(), this.#group.idle()]);
     if (this.tasks !== goal) throw new Error(`a wave ended at ${this.tasks} tasks, not ${goal}`);
