@@ -1,0 +1,36 @@
+/** The page's `Fetcher`: slow enough to watch, and counted in the header. */
+
+import { Fetcher } from 'framelane/fetch';
+import { find } from '../../shared/dom.ts';
+
+const LATENCY = 300;
+
+export const network = new Fetcher({
+  async fetch(input, init) {
+    await sleep(LATENCY, init?.signal);
+    return fetch(input, init);
+  },
+});
+
+/** Ends early on abort, so that a stale request gives up its slot at once. */
+function sleep(duration: number, signal?: AbortSignal | null): Promise<void> {
+  return new Promise((resolve, reject) => {
+    setTimeout(resolve, duration);
+    signal?.addEventListener('abort', () => reject(signal.reason as Error));
+  });
+}
+
+const output = find('#requests', HTMLOutputElement);
+const counts = { requested: 0, loaded: 0, cancelled: 0 };
+
+function count(name: keyof typeof counts): void {
+  counts[name]++;
+  const readings = Object.entries(counts).map(([name, count]) => `${count} ${name}`);
+  output.value = readings.join(' · ');
+}
+
+network.on('task:enroll', (task) => {
+  count('requested');
+  task.on('done', () => count('loaded'));
+  task.on('abort', () => count('cancelled'));
+});
