@@ -11,6 +11,7 @@ const under = (folder, extension) =>
 /**
  * A block marked `ts` runs in Node, and one marked `ts browser` in a page. One marked `ts worker`
  * is a worker's file, which the other blocks of its page may use. Its first line gives its name.
+ * One marked `ts recipe` is a copy of the file that its first line names, which has its own tests.
  */
 function examplesOf(page) {
   const text = checkout.read(page);

@@ -49,8 +49,15 @@ async function compile({ path, kind }) {
 const ofKind = (kind) => examples.filter((example) => example.kind === kind);
 
 test('every example is of a known kind, and no two are the same file', () => {
-  expect(new Set(examples.map(({ kind }) => kind))).toEqual(new Set(['node', 'browser', 'worker']));
+  expect(new Set(examples.map(({ kind }) => kind))).toEqual(
+    new Set(['node', 'browser', 'worker', 'recipe']),
+  );
   expect(new Set(examples.map(({ path }) => path)).size).toBe(examples.length);
+});
+
+test.each(ofKind('recipe'))('$place is the text of the file that it names', ({ code }) => {
+  const [, file, text] = /^\/\/ (\S+)\n([^]*)/.exec(code);
+  expect(text).toBe(checkout.read(file));
 });
 
 describe('in Node', () => {
