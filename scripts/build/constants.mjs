@@ -15,6 +15,7 @@ const SHARED = {
   'bindings/options.rs': ['Field'],
   'bindings/tasks.rs': ['NEEDS_ATTENTION', 'FINISHED'],
   'bindings/window.rs': ['HAS_ROOM', 'HAS_OUTPUT', 'HAS_NO_ITEMS', 'WINDOW_FLAG_BITS'],
+  'engine/gate/back_offs.rs': ['Overload', 'LONGEST_WAIT'],
   'engine/gate/mod.rs': ['Reason'],
   'engine/gate/partitions.rs': ['UNNAMED'],
   'engine/gate/workers/costs.rs': ['SLOW_CALL'],

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::engine::{Handle, queue};
 use framelane::engine::gate::Outcome;
+use framelane::engine::gate::back_offs::Overload;
 use framelane::engine::{GroupId, Millis, TaskId};
 
 #[wasm_bindgen]
@@ -17,8 +18,25 @@ pub fn set_learning(handle: Handle, is_learning: bool) {
 }
 
 #[wasm_bindgen]
-pub fn hold(handle: Handle, partition: Option<GroupId>, duration: Option<Millis>, now: Millis) {
+pub fn hold(handle: Handle, partition: Option<GroupId>, duration: Millis, now: Millis) {
     queue(handle).hold(partition, duration, now);
+}
+
+#[wasm_bindgen]
+pub fn note_refusal(
+    handle: Handle,
+    partition: GroupId,
+    overload: u8,
+    asked: Option<Millis>,
+    now: Millis,
+) -> bool {
+    let overload = [Overload::Client, Overload::Server, Overload::Request][usize::from(overload)];
+    queue(handle).note_refusal(partition, overload, asked, now)
+}
+
+#[wasm_bindgen]
+pub fn note_throttled(handle: Handle, id: TaskId) {
+    queue(handle).note_throttled(id);
 }
 
 #[wasm_bindgen]

@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use super::Millis;
+use super::{Millis, NEVER};
+
+/// A request that is throttled this often, while others are served, is itself the cause.
+const MOST_REFUNDS: u8 = 6;
 
 /// How a back-off is spread, so that tasks which failed together do not return together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +30,11 @@ pub struct Retry {
     jitter: Jitter,
     /// What the next wait is drawn from, before the cap.
     backoff: Millis,
+    /// When its own back-off ends. It may sleep longer, for its server's sake.
+    pub(super) ready_at: Millis,
+    /// How many answers its server had given when it was last throttled.
+    answers_seen: Option<u32>,
+    refunds: u8,
 }
 
 impl Retry {
@@ -46,6 +54,20 @@ impl Retry {
             factor: factor.unwrap_or(2.0),
             jitter,
             backoff: min_delay,
+            ready_at: NEVER,
+            answers_seen: None,
+            refunds: 0,
+        }
+    }
+
+    /// The attempt has been throttled by a server that has given that many `answers`. If it has given any
+    /// since the last such attempt, this one was only unlucky, and does not count.
+    pub(super) fn note_throttled(&mut self, answers: u32) {
+        if self.answers_seen.replace(answers).is_some_and(|seen| seen != answers)
+            && self.refunds < MOST_REFUNDS
+        {
+            self.refunds += 1;
+            self.retries_left += 1;
         }
     }
 

@@ -55,9 +55,9 @@ impl Timers {
         }
     }
 
-    /// Moves the deadlines of the tasks that `is_moved` picks.
-    pub fn postpone(&mut self, by: Millis, is_moved: impl Fn(TaskId) -> bool) {
-        self.heap.rekey_all(|entry| entry.key + if is_moved(entry.id) { by } else { 0.0 });
+    /// Replaces each deadline by what `moved` makes of it.
+    pub fn move_all(&mut self, moved: &dyn Fn(TaskId, Millis) -> Millis) {
+        self.heap.rekey_all(|entry| moved(entry.id, entry.key));
     }
 
     pub fn earliest(&mut self) -> Millis {

@@ -82,7 +82,7 @@ export abstract class BaseQueue<
 
   /**
    * Running tasks, then waiting ones in the order of their turns, each with what it waits for. It changes
-   * nothing, and takes time only for what it lists. The default `limit` is 100.
+   * nothing, and takes no longer for a longer backlog. The default `limit` is 100.
    */
   inspect(options: { limit?: number | undefined } = {}): TaskReport[] {
     const { limit = 100 } = is.checked<typeof options>(options, { limit: is.count });

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use framelane::engine::gate::Outcome;
+use framelane::engine::gate::back_offs::Overload;
 use framelane::engine::{Constraints, Jitter, Millis, NEVER, Queue, Retry, StepKind, TaskId};
 
 use crate::support::{Host, pool};
@@ -94,7 +95,7 @@ fn end(queue: &mut Queue, request: &Request, retry_after: Option<Millis>, tally:
     let (id, now) = (request.id, tally.time);
     if request.is_refused {
         tally.refused += 1;
-        queue.hold(Some(HOST), retry_after, now);
+        assert!(queue.note_refusal(HOST, Overload::Client, retry_after, now));
         queue.observe(id, Outcome::Failed, now);
         match queue.retry(id) {
             Some(next) => assert!(queue.back_off(next, now, retry_after) < NEVER),

@@ -29,6 +29,16 @@ describe('under steady urgent work', () => {
     expect(starts).toEqual(['first at 100', 'second at 210']);
   });
 
+  test('and though it has turns in another partition', async () => {
+    const pool = new Pool({ partitionConcurrency: 1, maxWait: 100 });
+    for (let count = 0; count < 50; count++) {
+      pool.run(() => sleep(10), { priority: 'critical', partition: 'a' });
+      pool.run(() => sleep(10), { priority: 'idle', partition: 'b' });
+    }
+    await finish(pool.run(job('starved'), { priority: 'idle', partition: 'a' }));
+    expect(log).toEqual(['starved at 110']);
+  });
+
   test('a maxWait of 0 has the priorities take turns', async () => {
     const starts = await startsOfOthers({ concurrency: 1, maxWait: 0 });
     expect(starts).toEqual(['first at 10', 'second at 30']);

@@ -49,6 +49,15 @@ describe('with no timeout', () => {
     expect([error.name, time]).toEqual(['TimeoutError', at]);
   });
 
+  test('an upload from a generator goes on while it is steady', async () => {
+    async function* body() {
+      for (let part = 0; part < 4; part++) yield sleep(20_000, 'a');
+    }
+    const fetcher = new Fetcher({ fetch: async (request) => new Response(await request.text()) });
+    const sent = fetcher.fetch(`${HOST}/a`, { method: 'POST', body: body(), duplex: 'half' });
+    expect(await (await finish(sent)).text()).toBe('aaaa');
+  });
+
   test('a large upload is given time for its size', async () => {
     const fetcher = fetching(() => sleep(100_000, new Response()));
     const sent = fetcher.fetch(`${HOST}/a`, { method: 'POST', body: new Uint8Array(1e6) });
@@ -95,6 +104,28 @@ describe('Retry-After', () => {
     expect(log).toEqual(['a at 0', 'b at 10']);
   });
 
+  test('of more than five minutes also rejects what waits for that origin, unsent', async () => {
+    const refusal = () => new Response('', { status: 429, headers: { 'retry-after': '3600' } });
+    const fetcher = fetching((count) => (count === 1 ? refusal() : new Response()), {
+      concurrency: 1,
+    });
+    const calls = [`${HOST}/a`, `${HOST}/b`, 'https://other.example/c'].map((url) =>
+      fetcher.fetch(url),
+    );
+    const outcomes = await finish(Promise.allSettled(calls));
+    expect(outcomes.map(({ value, reason }) => (value ?? reason).status)).toEqual([429, 429, 200]);
+    expect(log).toEqual(['a at 0', 'c at 0']);
+  });
+
+  test('that comes once by chance does not keep the limit down', async () => {
+    const refusal = new Response('', { status: 503, headers: { 'retry-after': '5' } });
+    const fetcher = fetching((count) => (count === 3 ? refusal : sleep(100, new Response())));
+    await finish(
+      Promise.all(Array.from({ length: 1500 }, (_, index) => fetcher.fetch(`${HOST}/${index}`))),
+    );
+    expect(now()).toBeLessThan(15_000);
+  });
+
   test('holds the origin even where the request is not tried again', async () => {
     const fetcher = refusingOnce({ 'retry-after': '2' });
     await finish(failure(fetcher.fetch(`${HOST}/a`, { method: 'POST' })));
@@ -102,6 +133,69 @@ describe('Retry-After', () => {
     await finish(fetcher.fetch(`${HOST}/b`));
     expect(log).toEqual(['a at 0', 'b at 2000']);
   });
+});
+
+describe('with no Retry-After', () => {
+  const fetchAll = (fetcher, count) =>
+    finish(
+      Promise.all(
+        Array.from({ length: count }, (_, index) =>
+          fetcher.fetch(`${HOST}/${index}`).then(
+            ({ status }) => ({ status, at: now() }),
+            ({ status }) => ({ status, at: now() }),
+          ),
+        ),
+      ),
+    );
+  const answering = (statusOf) =>
+    fetching((count) => sleep(20, new Response('', { status: statusOf(count) })));
+
+  test.for([
+    [1, 1000, 20, 200],
+    [2, 1000, 30, 200],
+    [20, 1000, 200, 200],
+    [20, 1000, 200, 404],
+    [100, 10_000, 400, 200],
+  ])(
+    'a limit of %i in %i ms loses none of %i requests for a %i',
+    async ([limit, per, count, status]) => {
+      const used = [];
+      const fetcher = answering(() => {
+        const window = Math.floor(now() / per);
+        return (used[window] = (used[window] ?? 0) + 1) > limit ? 429 : status;
+      });
+      const results = await fetchAll(fetcher, count);
+      expect(results.filter((result) => result.status !== status)).toEqual([]);
+      expect(now()).toBeLessThan((3 * per * count) / limit);
+    },
+  );
+
+  test('a few URLs that always answer 503 do not stall the others', async () => {
+    const fetcher = answering(() => (parseInt(log.at(-1)) < 10 ? 503 : 200));
+    const served = (await fetchAll(fetcher, 100)).slice(10);
+    expect(served.filter(({ status, at }) => status !== 200 || at > 5000)).toEqual([]);
+  });
+
+  test('an outage of ten seconds loses nothing', async () => {
+    const results = await fetchAll(
+      answering(() => (now() < 10_000 ? 503 : 200)),
+      100,
+    );
+    expect(results.filter(({ status }) => status !== 200)).toEqual([]);
+  });
+
+  test.for([429, 503])(
+    'a server that answers %i for good is given up after five minutes',
+    async (status) => {
+      const results = await fetchAll(
+        answering(() => status),
+        2000,
+      );
+      expect(results.filter((result) => result.status !== status || result.at > 400_000)).toEqual(
+        [],
+      );
+    },
+  );
 });
 
 describe('offline', () => {

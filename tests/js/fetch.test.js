@@ -91,11 +91,13 @@ describe('trying again', () => {
     expect(seen).toMatchObject(Array(2 * times).fill({ method, body: 'a' }));
   });
 
-  test('is left to a `when` of the application, even for a POST', async () => {
+  test('is left to a `when` of the application, and for a POST only to that of the call', async () => {
     const { url, seen } = await serve((response) => response.writeHead(409).end());
     const retry = { attempts: 2, minDelay: 1, when: (error) => error.status === 409 };
     await failure(new Fetcher().fetch(url, { method: 'POST', retry }));
     expect(seen).toHaveLength(2);
+    await failure(new Fetcher({ retry }).fetch(url, { method: 'POST' }));
+    expect(seen).toHaveLength(3);
   });
 
   test('never follows a streamed body, which is sent whole', async () => {
@@ -165,6 +167,13 @@ describe('identical GETs', () => {
     expect(seen).toHaveLength(2);
   });
 
+  test('can be thousands', async () => {
+    const { url } = await serve(slowly(200));
+    const fetcher = new Fetcher();
+    const texts = await Promise.all(Array.from({ length: 4000 }, () => text(fetcher.fetch(url))));
+    expect(new Set(texts)).toEqual(new Set(['tile']));
+  });
+
   test('each get an error of their own', async () => {
     const { url } = await serve(slowly(404));
     const fetcher = new Fetcher();
@@ -232,6 +241,7 @@ describe('an error', () => {
 
   test.for([
     ['TypeError', (response) => response.destroy()],
+    ['TypeError', (response) => response.writeHead(307, { location: 'http://[' }).end()],
     ['TimeoutError', () => {}],
   ])('that is a %s does the same', async ([name, answer]) => {
     const { url } = await serve(answer);
@@ -246,7 +256,9 @@ describe('an error', () => {
 
   test.for([
     ['http://user:SECRET@127.0.0.1/a?key=SECRET', {}, /credentials/],
-    ['/relative?key=SECRET', {}, /URL/],
+    ['/relative?q=New York&key=SECRET', {}, /URL/],
+    ['http://user:a/SECRET@127.0.0.1/a', {}, /credentials/],
+    ['data:,', { headers: { authorization: 'SECRET\na' } }, /headers/],
     ['data:,', { body: 'a' }, /body/],
     ['data:,', { priority: 'high' }, /unknown priority "high"/],
     ['data:,', { timeout: -1 }, /timeout/],

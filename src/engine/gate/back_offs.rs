@@ -1,15 +1,46 @@
 //! Holding every start for a server that says it is overloaded.
 
+use core::mem;
+
 use super::{Gate, Outcome, Reason, Task, Wait};
 use crate::engine::table::Table;
 use crate::engine::timers::Timers;
 use crate::engine::{GroupId, Millis, NEVER, larger, smaller};
 
 /// For a server that names no time. If it only limits concurrency, a lower limit is all that it needs.
-const FIRST_HOLD: Millis = 10.0;
-/// If it goes on refusing, each hold is this much longer than the last, up to the longest.
-const GROWTH: f64 = 4.0;
-const LONGEST_HOLD: Millis = 10_000.0;
+/// Each refusal doubles this and each answer halves it, so that it settles at the pace of a rate limit.
+const SHORTEST_HOLD: Millis = 10.0;
+
+/// Whoever has asked for something would rather hear that it is not coming than wait longer than this.
+pub const LONGEST_WAIT: Millis = 300_000.0;
+
+/// Longer than any wait that is chosen here.
+const LULL: Millis = 60_000.0;
+
+/// What a refusal is known to be about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overload {
+    /// This client asks too often.
+    Client = 0,
+    /// The server cannot cope, or else cannot serve this one request.
+    Server = 1,
+    /// The same for a request that has failed before, and so most likely the request.
+    Request = 2,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Server {
+    /// The last hold that was chosen here, less what its answers have taken off.
+    hold: Millis,
+    /// Refused tasks that have yet to fail. Any other failure is an answer.
+    refused: u32,
+    answers: u32,
+    /// Its first refusal since its last answer.
+    refusing_since: Option<Millis>,
+    last_refused_at: Millis,
+    /// Tasks may be sitting out its holds.
+    has_been_down: bool,
+}
 
 /// A task of a partition that is held is parked, so that it holds up no other partition.
 #[derive(Default)]
@@ -19,8 +50,7 @@ pub struct BackOffs {
     /// The end of each hold on a partition.
     holds: Timers,
     earliest: Option<Millis>,
-    /// The last hold that was chosen here for each partition, or 0 if its server has answered since.
-    chosen: Table<Millis>,
+    servers: Table<Server>,
 }
 
 impl BackOffs {
@@ -35,25 +65,52 @@ impl BackOffs {
         self.earliest = Some(self.holds.earliest());
     }
 
-    /// How long to hold a partition whose server has not said. Refusals that come together count once.
-    pub fn choose_duration(&mut self, group: GroupId, now: Millis) -> Millis {
-        let chosen = self.chosen.get_or_fill(group, &0.0);
-        if self.holds.get(group).is_some_and(|until| until > now) {
-            return 0.0;
-        }
-        *chosen = smaller(larger(FIRST_HOLD, GROWTH * *chosen), LONGEST_HOLD);
-        *chosen
+    /// Takes note of a refusal whose task is about to fail. Returns how long to hold the partition if its
+    /// server has not said. Refusals that come together count once.
+    pub fn note_refusal(&mut self, group: GroupId, overload: Overload, now: Millis) -> Millis {
+        let is_held = self.holds.get(group).is_some_and(|until| until > now);
+        let server = self.servers.get_or_fill(group, &Server::default());
+        server.refused += 1;
+        // After a lull, nothing says that it went on refusing meanwhile.
+        let is_new = now - server.last_refused_at > LULL;
+        server.refusing_since = server.refusing_since.filter(|_| !is_new).or(Some(now));
+        server.last_refused_at = now;
+        let longest = match overload {
+            _ if is_held => return 0.0,
+            Overload::Request => return SHORTEST_HOLD,
+            Overload::Server => 1000.0,
+            Overload::Client => 10_000.0,
+        };
+        server.hold = smaller(larger(SHORTEST_HOLD, 2.0 * server.hold), longest);
+        server.has_been_down = true;
+        server.hold
+    }
+
+    /// A count that changes with each answer of a server that has refused.
+    pub fn answers(&self, group: GroupId) -> u32 {
+        self.servers.get(group).map_or(0, |server| server.answers)
+    }
+
+    /// Whether a server that was down has just answered enough to have recovered.
+    pub fn take_recovery(&mut self, group: GroupId) -> bool {
+        let server = self.servers.get_mut(group).filter(|server| server.hold < SHORTEST_HOLD);
+        server.is_some_and(|server| mem::take(&mut server.has_been_down))
+    }
+
+    /// Whether the server has refused everything for too long. If so, that time starts again.
+    pub fn take_hopeless(&mut self, group: GroupId, now: Millis) -> bool {
+        self.servers[group].refusing_since.take_if(|since| now - *since > LONGEST_WAIT).is_some()
+    }
+
+    /// How long a task that has failed there should wait, unless the server recovers sooner. It would be
+    /// first in line, and use up its attempts on testing the server, so each of the `tasks` takes a turn.
+    pub fn sit_out(&self, group: GroupId, tasks: u32) -> Millis {
+        self.servers.get(group).map_or(0.0, |server| f64::from(tasks) * server.hold)
     }
 
     /// When the partition may start tasks again, which may be in the past.
     pub fn held_until(&self, group: Option<GroupId>) -> Millis {
         larger(self.all_until, group.and_then(|group| self.holds.get(group)).unwrap_or(0.0))
-    }
-
-    fn reset_growth(&mut self, group: GroupId) {
-        if let Some(chosen) = self.chosen.get_mut(group) {
-            *chosen = 0.0;
-        }
     }
 
     fn is_held(&self, group: Option<GroupId>) -> bool {
@@ -83,8 +140,15 @@ impl Gate for BackOffs {
     }
 
     fn observe(&mut self, task: Task, outcome: Outcome, _: Millis) {
-        if let (Some(group), Outcome::Served) = (task.constraints().group, outcome) {
-            self.reset_growth(group);
+        let group = task.constraints().group;
+        let Some(server) = group.and_then(|group| self.servers.get_mut(group)) else { return };
+        match outcome {
+            Outcome::TimedOut => {}
+            Outcome::Failed if server.refused > 0 => server.refused -= 1,
+            _ => {
+                (server.hold, server.refusing_since) = (server.hold / 2.0, None);
+                server.answers = server.answers.wrapping_add(1);
+            }
         }
     }
 
@@ -104,8 +168,8 @@ impl Gate for BackOffs {
 
     fn forget(&mut self, group: GroupId, now: Millis) -> bool {
         let is_over = self.holds.get(group).is_none_or(|until| until <= now);
-        if is_over {
-            self.reset_growth(group);
+        if is_over && let Some(server) = self.servers.get_mut(group) {
+            *server = Server::default();
         }
         is_over
     }

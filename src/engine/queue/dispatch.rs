@@ -227,7 +227,7 @@ impl Queue {
     #[inline(never)]
     fn start_constrained(&mut self, id: TaskId, now: Millis) {
         if let Some(aging) = &mut self.aging {
-            aging.note_start(self.backlog.entry(id).lane.into(), self.backlog.lanes());
+            aging.note_start(id, &self.backlog);
         }
         let (task, timeout) =
             (Task { id, backlog: &self.backlog }, self.backlog.constraints(id).timeout);

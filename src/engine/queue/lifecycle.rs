@@ -7,7 +7,7 @@ use crate::engine::backlog::State;
 use crate::engine::gate::Task;
 use crate::engine::pace::Pace;
 use crate::engine::timers::Timers;
-use crate::engine::{Constraints, LaneId, Millis, NEVER, TaskId, TaskOptions};
+use crate::engine::{Constraints, LaneId, Millis, NEVER, TaskId, TaskOptions, larger, smaller};
 
 /// An empty queue keeps tables for this many tasks, so that a trickle of them allocates nothing.
 const KEPT_CAPACITY: u32 = 256;
@@ -65,8 +65,11 @@ impl Queue {
     /// Lets an attempt that [`retry`](Self::retry) made start after `wait`, or else after its
     /// back-off. Returns how long that is. If it is `NEVER`, the task is to be given up.
     pub fn back_off(&mut self, id: TaskId, now: Millis, wait: Option<Millis>) -> Millis {
+        let sit_out = if wait.is_none() { self.sit_out(id) } else { 0.0 };
         let Some(retry) = &mut self.backlog.constraints_mut(id).retry else { return NEVER };
-        let wait = retry.next_wait(wait, &mut self.rng);
+        let own = retry.next_wait(wait, &mut self.rng);
+        let wait = larger(own, smaller(sit_out, retry.max_delay()));
+        retry.ready_at = now + own;
         self.timers.set(id, now + wait);
         wait
     }
@@ -204,6 +207,7 @@ impl Queue {
             self.backlog.release_memory();
             self.timers = Timers::default();
             self.families = None;
+            self.aging.iter_mut().for_each(|aging| aging.release_memory());
             self.gates.installed.iter_mut().for_each(|gate| gate.release_memory());
         }
     }

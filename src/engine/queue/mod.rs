@@ -123,7 +123,7 @@ impl Queue {
 
     /// Gives a priority of a pool a start whenever it has been passed over for that long.
     pub fn set_max_wait(&mut self, max_wait: Millis) {
-        self.aging = Some(Box::new(Aging::new(self.backlog.lanes().len(), max_wait)));
+        self.aging = Some(Box::new(Aging::new(max_wait)));
     }
 
     /// Says how many waiting tasks make it [crowded](Self::is_crowded).

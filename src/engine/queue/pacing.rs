@@ -60,7 +60,7 @@ impl Queue {
             return;
         }
         let backlog = &*self.backlog;
-        self.timers.postpone(by, |id| backlog.state(id).has_started());
+        self.timers.move_all(&|id, at| if backlog.state(id).has_started() { at + by } else { at });
         self.gates.installed.iter_mut().for_each(|gate| gate.postpone(by));
     }
 

@@ -4,7 +4,7 @@ import * as engine from '../engine/generated/engine.js';
 import { captureContext, within } from '../support/context.js';
 import { guard } from '../support/report.js';
 import { cancelAll } from '../task/cancel.js';
-import { labelOf, naming } from '../task/label.js';
+import { labelOf, withLabel } from '../task/label.js';
 import type { TaskRecord } from '../task/record.js';
 import { abortError, announce, interrupt, setOutcome } from '../task/settle.js';
 import { State } from '../task/state.js';
@@ -60,7 +60,14 @@ export class Attempts {
   /** The engine can never start the task. It counts as an attempt. */
   _refuse(task: Task, error: unknown): void {
     task._begin();
-    this._conclude(task, true, error instanceof Error ? naming(task, error) : error);
+    this._conclude(task, true, error instanceof Error ? withLabel(task, error) : error);
+  }
+
+  /** Fails a task that waits, whatever attempts it has left. */
+  _reject(task: Task, error: unknown): void {
+    this._release(task._id);
+    setOutcome(task, State.Failed, error);
+    announce(task);
   }
 
   _timeOut(id: number): void {
@@ -182,8 +189,6 @@ export class Attempts {
       // Not sooner, and not after the last attempt: the error may be a response that is still read.
       return task._lazy?._controller?.abort(abortError(labelOf(task)));
     }
-    this._release(task._id);
-    setOutcome(task, State.Failed, error);
-    announce(task);
+    this._reject(task, error);
   }
 }

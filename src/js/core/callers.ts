@@ -73,11 +73,11 @@ export class Callers implements TaskQueue {
   _settle(): boolean {
     const { _job: job } = this;
     const callers = [...this].filter((caller) => caller !== this._own);
+    const copies = job._copyOutcome?.(callers.length);
     for (const caller of [...this]) {
       this._leave(caller);
       caller._job = undefined;
-      const copy = caller === callers[0] ? undefined : job._copyOutcome?.();
-      setOutcome(caller, job._state, copy ?? job._outcome());
+      setOutcome(caller, job._state, copies?.pop() ?? job._outcome());
     }
     engine.close_callers(this._core._handle, this._number);
     callers.forEach(announce);

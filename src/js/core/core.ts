@@ -5,7 +5,7 @@ import { captureContext, within } from '../support/context.js';
 import { Listeners } from '../support/listeners.js';
 import { report } from '../support/report.js';
 import { Cancellation } from '../task/cancel.js';
-import { labelOf, naming, queueLabel } from '../task/label.js';
+import { labelOf, withLabel, queueLabel } from '../task/label.js';
 import { cancelIfStale, link } from '../task/links.js';
 import type { TaskPriority } from '../task/names.js';
 import { checkParent } from '../task/parents.js';
@@ -137,7 +137,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   _reweigh(task: TaskRecord, weight: number): void {
     const isAccepted = engine.set_weight(this._handle, task._id, weight);
-    if (!isAccepted) throw naming(task, enrollError(EnrollError.TooHeavy, weight));
+    if (!isAccepted) throw withLabel(task, enrollError(EnrollError.TooHeavy, weight));
   }
 
   // Tasks are cancelled in any order, so each is a cache miss. A path this short lets those overlap.
@@ -292,7 +292,7 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   private _refusal(task: Task, cause: EnrollError, options: CheckedOptions | undefined): Error {
     const named = { name: options?.name ?? task.name, _lazy: { _options: options } };
-    return naming(named, enrollError(cause, options?.weight ?? task.weight), this._name);
+    return withLabel(named, enrollError(cause, options?.weight ?? task.weight), this._name);
   }
 
   private _withdrawLane(lane: number, cancellation: Cancellation): void {

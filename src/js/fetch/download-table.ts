@@ -17,6 +17,10 @@ export class DownloadTable implements Dependent {
     return download?._isSettled() ? undefined : download;
   }
 
+  [Symbol.iterator](): Iterator<Download> {
+    return this._all.values();
+  }
+
   _add(download: Download): void {
     const { _request: request, _variant: variant } = download;
     this._all.add(download);

@@ -8,7 +8,7 @@ import type { TaskPriority } from '../task/names.js';
 import { State } from '../task/state.js';
 import { Task } from '../task/task.js';
 import { perform } from './exchange.js';
-import { holdAskedFor, isOverloaded } from './http.js';
+import { isOverloaded } from './http.js';
 import { HttpError } from './http-error.js';
 import { isOffline, type Offline } from './offline.js';
 import type { Outgoing } from './outgoing.js';
@@ -18,7 +18,7 @@ export interface DownloadOwner {
   readonly _core: Core;
   readonly _fetch: typeof fetch;
   readonly _offline: Offline;
-  _hold(partition: string | undefined, duration: number | undefined): void;
+  _onRefusal(download: Download, response: Response): void;
   _remove(download: Download): void;
 }
 
@@ -52,11 +52,16 @@ export class Download extends Task<Response> {
   }
 
   /** A body can be read once. */
-  _copyOutcome(): unknown {
+  _copyOutcome(count: number): unknown[] {
     const value = this._value;
-    if (this._state === State.Done) return (value as Response).clone();
-    const isHttpError = this._state === State.Failed && value instanceof HttpError;
-    return isHttpError ? new HttpError(value.message, value.response.clone()) : undefined;
+    if (this._state === State.Done) return copies(value as Response, count);
+    if (this._state !== State.Failed || !(value instanceof HttpError)) return [];
+    const [, ...others] = copies(value.response, count);
+    return [value, ...others.map((response) => new HttpError(value.message, response))];
+  }
+
+  get _partition(): string {
+    return this._lazy?._options?.partition as string;
   }
 
   /** One that does no harm is tried even offline: a cache, a service worker or localhost may answer. */
@@ -77,7 +82,6 @@ export class Download extends Task<Response> {
 
   private _exchange(signal: AbortSignal): Promise<Response> {
     const { _owner: owner, _id: id } = this;
-    const partition = this._lazy?._options?.partition;
     return perform({
       _request: this._request,
       _signal: signal,
@@ -89,8 +93,8 @@ export class Download extends Task<Response> {
         if (this._timesSilence && !signal.aborted && this._state === State.Running)
           engine.restart_timeout(owner._core._handle, id, performance.now() + allowance);
       },
-      _onHeaders(response) {
-        if (isOverloaded(response)) owner._hold(partition, holdAskedFor(response));
+      _onHeaders: (response) => {
+        if (isOverloaded(response) && !signal.aborted) owner._onRefusal(this, response);
       },
     });
   }
@@ -104,6 +108,14 @@ export class Download extends Task<Response> {
     core._reconcile();
     return new Promise(ignore);
   }
+}
+
+/** A clone reads through its source, so they form a tree: a chain of thousands would overflow the stack. */
+function copies(response: Response, count: number): Response[] {
+  let all = [response];
+  while (all.length < count)
+    all = all.concat(all.slice(0, count - all.length).map((source) => source.clone()));
+  return all;
 }
 
 /** By where it stands to `'normal'`, or to the middle of a list without that. */

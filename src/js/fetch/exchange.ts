@@ -3,7 +3,8 @@
 import { ignore } from '../support/deferred.js';
 import { isAcceptable } from './http.js';
 import { HttpError } from './http-error.js';
-import { type Outgoing, withoutSecrets } from './outgoing.js';
+import type { Outgoing } from './outgoing.js';
+import { networkError } from './secrets.js';
 
 /** How long a request may go without progress, unless it has a `timeout`. */
 export const STALL = 30_000;
@@ -58,9 +59,4 @@ async function receive(response: Response, exchange: Exchange): Promise<void> {
     exchange._signal.throwIfAborted();
     exchange._onProgress();
   } while (reader && !(await reader.read()).done);
-}
-
-function networkError(label: string, cause: TypeError): TypeError {
-  const message = withoutSecrets(cause.message);
-  return new TypeError(`${label} failed: ${message}`, message === cause.message ? { cause } : {});
 }

@@ -7,14 +7,14 @@ import { rankAlone } from '../task/family.js';
 import { cancelIfStale, isStale, link } from '../task/links.js';
 import type { Listed, LocalPriority } from '../task/names.js';
 import { checkOptions, TASK_RULES, type TaskOptions } from '../task/options.js';
-import type { RetryOptions } from '../task/own-options.js';
 import type { CheckedOptions } from '../task/record.js';
 import { Download, type DownloadOwner } from './download.js';
 import { DownloadTable, variantOf } from './download-table.js';
 import { STALL } from './exchange.js';
-import { whenTransient } from './http.js';
 import { Offline } from './offline.js';
 import { Outgoing } from './outgoing.js';
+import { onRefusal } from './refusal.js';
+import { BACK_OFF, retryFor } from './retry.js';
 
 /**
  * The options of a `Pool`, and what to fetch with.
@@ -48,9 +48,6 @@ export interface FetchOptions<Priority = string>
 
 const FETCHER_RULES: is.Rules<FetcherOptions> = is.merged(POOL_RULES, { fetch: is.callable });
 
-/** A refused request is first in line when it returns, so it waits until a lower limit has taken hold. */
-const RETRY: RetryOptions = { attempts: 4, minDelay: 250, jitter: 'equal' };
-
 /**
  * A `Pool` that knows HTTP. It learns how many requests each origin takes, tries again what may pass,
  * and obeys `Retry-After`.
@@ -67,13 +64,15 @@ const RETRY: RetryOptions = { attempts: 4, minDelay: 250, jitter: 'equal' };
 export class Fetcher<Priority extends string = LocalPriority> extends Pool<Priority> {
   /** @internal */ private readonly _table = new DownloadTable();
   /** @internal */ private readonly _owner: DownloadOwner;
+  /** @internal */ private readonly _settings: CheckedOptions;
 
   constructor(options: FetcherOptions<Priority> | FetcherOptions = {}) {
     const { fetch: own, ...settings } = is.checked<FetcherOptions>(options, FETCHER_RULES);
     // Tabs have to agree on how many slots they share.
     const concurrency = settings.shared === undefined ? 'auto' : undefined;
-    super({ concurrency, ...settings, retry: { ...RETRY, ...(settings.retry as object) } });
+    super({ concurrency, ...settings, retry: { ...BACK_OFF, ...(settings.retry as object) } });
     const { _core: core, _table: table } = this;
+    this._settings = settings as CheckedOptions;
     const offline = new Offline(core);
     core._attempts._areObserved = true;
     core._dependents.add(table);
@@ -81,7 +80,7 @@ export class Fetcher<Priority extends string = LocalPriority> extends Pool<Prior
       _core: core,
       _fetch: own ?? ((input, init) => fetch(input, init)),
       _offline: offline,
-      _hold: (partition, duration) => this._hold(partition, duration),
+      _onRefusal: (download, response) => onRefusal(core, download, response, table),
       _remove(download) {
         table._remove(download);
         offline._remove(download);
@@ -131,11 +130,8 @@ export class Fetcher<Priority extends string = LocalPriority> extends Pool<Prior
     own: CheckedOptions,
   ): Download {
     this._checkRoom();
-    const defaults = this._core._withDefaults(undefined) as CheckedOptions;
-    const timeout = own.timeout ?? defaults.timeout;
-    const retry = { ...RETRY, ...defaults.retry, ...own.retry };
-    if (request._isStreamed || !(retry.when ?? request._isRepeatable())) retry.attempts = 1;
-    retry.when ??= whenTransient;
+    const { timeout = this._settings.timeout } = own;
+    const retry = retryFor(request, this._settings.retry, own.retry);
     const download = new Download(this._owner, request, variant, timeout === undefined, priority);
     rankAlone(download, rank);
     this._core._insert(download, {

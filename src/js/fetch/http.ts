@@ -1,12 +1,10 @@
 /** What RFC 9110 says about trying again. */
 
+import { LONGEST_WAIT } from '../engine/generated/constants.js';
 import { HttpError } from './http-error.js';
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS', 'TRACE'];
 const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504];
-
-/** Whoever has asked for something would rather hear that it is not coming. */
-const LONGEST_RETRY_AFTER = 300_000;
 
 export function isSafe(method: string): boolean {
   return SAFE_METHODS.includes(method);
@@ -25,28 +23,22 @@ export function isAcceptable({ ok, type }: Response): boolean {
   return ok || type === 'opaque' || type === 'opaqueredirect';
 }
 
-/** How long the server wants to be left alone, unless it has not said, or that is too long to wait. */
-export function holdAskedFor(response: Response): number | undefined {
-  const wait = retryAfter(response);
-  return wait > 0 && wait <= LONGEST_RETRY_AFTER ? wait : undefined;
-}
-
 /** Whether to try again, or after how long. */
 export function whenTransient(error: unknown): boolean | number {
   if (!(error instanceof HttpError))
     return error instanceof TypeError || (error as Error | undefined)?.name === 'TimeoutError';
-  const { status, response } = error;
-  if (!TRANSIENT_STATUSES.includes(status) || retryAfter(response) > LONGEST_RETRY_AFTER)
-    return false;
-  return holdAskedFor(response) ?? true;
+  if (!TRANSIENT_STATUSES.includes(error.status)) return false;
+  const wait = retryAfter(error.response);
+  return wait === undefined || (wait <= LONGEST_WAIT && wait);
 }
 
-/** NaN if there is none that can be read. */
-function retryAfter({ headers }: Response): number {
+/** How long the server wants to be left alone, if it has said so in a way that can be read. */
+export function retryAfter({ headers }: Response): number | undefined {
   const value = headers.get('retry-after') ?? '';
-  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
-  // By the server's own clock where CORS shows it, since the user's may be far out.
-  return parseDate(value) - (parseDate(headers.get('date') ?? '') || Date.now());
+  // A date is read by the server's own clock where CORS shows it, since the user's may be far out.
+  const now = parseDate(headers.get('date') ?? '') || Date.now();
+  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : parseDate(value) - now;
+  return wait > 0 ? wait : undefined;
 }
 
 /** `Date.parse` finds a date in almost anything, and takes one without a zone for local time. */

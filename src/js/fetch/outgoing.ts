@@ -1,5 +1,6 @@
 import { isObject } from '../support/is-object.js';
 import { isIdempotent } from './http.js';
+import { invalidRequest } from './secrets.js';
 
 /** Besides its URL, headers and body, all that a `Request` holds which could change the answer. */
 const FIELDS = [
@@ -16,6 +17,10 @@ const FIELDS = [
 
 /** A `data:` URL is as long as its content. */
 const LONGEST_PATH = 200;
+
+interface StreamFactory {
+  from(source: unknown): ReadableStream;
+}
 
 /** A request as it stood at the call, to be sent any number of times. */
 export class Outgoing {
@@ -41,8 +46,7 @@ export class Outgoing {
       // A signal is followed for each caller, and not for the request.
       request = new Request(input, { ...init, body: this._watch(body), signal: null });
     } catch (error) {
-      // eslint-disable-next-line preserve-caught-error -- it holds the whole URL
-      throw new TypeError(withoutSecrets((error as Error).message));
+      throw invalidRequest(input, init, error as Error);
     }
     const { protocol, host, pathname, origin } = new URL(request.url);
     this._url = request.url.split('#')[0] as string;
@@ -73,12 +77,17 @@ export class Outgoing {
   }
 
   private _watch(body: RequestInit['body']): RequestInit['body'] {
-    if (!(body instanceof ReadableStream)) return body;
+    if (!this._isStreamed) return body;
+    // Only Node takes any async iterable.
+    const stream =
+      body instanceof ReadableStream
+        ? body
+        : (ReadableStream as unknown as StreamFactory).from(body);
     const transform: Transformer['transform'] = (chunk, controller) => {
       this._onProgress?.();
-      controller.enqueue(chunk);
+      controller.enqueue(typeof chunk === 'string' ? new TextEncoder().encode(chunk) : chunk);
     };
-    return body.pipeThrough(new TransformStream({ transform }));
+    return stream.pipeThrough(new TransformStream({ transform }));
   }
 }
 
@@ -97,9 +106,4 @@ function normalize(init: RequestInit, request: Request): RequestInit {
     (value, name) => (((fields.headers ??= {}) as Record<string, string>)[name] = value),
   );
   return fields;
-}
-
-/** Takes the credentials and the query out of any URL in a message of the platform's. */
-export function withoutSecrets(message: string): string {
-  return message.replace(/(\/\/)[^\s/]*@|\?\S+/g, '$1');
 }

@@ -163,7 +163,10 @@ export class Pool<Priority extends string = LocalPriority>
    */
   backOff(duration: number, options: { partition?: string | undefined } = {}): void {
     const { partition } = is.checked<typeof options>(options, { partition: is.string });
-    this._hold(partition, is.finite(duration, 'duration'));
+    is.finite(duration, 'duration');
+    const number = partition === undefined ? partition : this._partitions._numberOf(partition);
+    engine.hold(this._core._handle, number, duration, performance.now());
+    this._core._reconcile();
   }
 
   enroll<K extends Task, Own extends string = string, Given extends string = never>(
@@ -196,13 +199,6 @@ export class Pool<Priority extends string = LocalPriority>
     options?: MapOptions<I, NoInfer<R>, Listed<Given, Priority>>,
   ): Results<I, R> {
     return new Results(this._core, source, is.callable(action, 'action'), options);
-  }
-
-  /** @internal Without a `duration`, the engine chooses one. */
-  _hold(partition: string | undefined, duration: number | undefined): void {
-    const number = partition === undefined ? partition : this._partitions._numberOf(partition);
-    engine.hold(this._core._handle, number, duration, performance.now());
-    this._core._reconcile();
   }
 
   /** @internal */

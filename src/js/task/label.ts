@@ -43,7 +43,7 @@ export function labelOf(task: Named, queue = task._queue?._name): string {
 }
 
 /** An error of the package's own, which many tasks may share, for one of them. */
-export function naming(task: Named, error: Error, queue?: string): Error {
+export function withLabel(task: Named, error: Error, queue?: string): Error {
   const label = labelOf(task, queue);
   // Any other class is the application's.
   const Kind = [Error, RangeError].find((Kind) => error.constructor === Kind);
@@ -52,7 +52,7 @@ export function naming(task: Named, error: Error, queue?: string): Error {
 }
 
 /** A failure as a queue that has a name reports it. */
-export function blaming(label: string, failure: unknown): unknown {
+export function asReported(label: string, failure: unknown): unknown {
   const message = failure instanceof Error ? failure.message : undefined;
   if (message?.startsWith(label)) return failure;
   return new Error(`${label} failed${message ? `: ${message}` : ''}`, { cause: failure });

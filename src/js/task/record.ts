@@ -43,8 +43,8 @@ export interface TaskRecord {
   _onSettled?(): boolean;
   /** For a task that errors are to speak of by more than its name. */
   _label?(): string;
-  /** For a task whose outcome its callers cannot share. */
-  _copyOutcome?(): unknown;
+  /** For a task whose outcome its callers cannot share: one for each. */
+  _copyOutcome?(count: number): unknown[];
 }
 
 export interface TaskQueue {

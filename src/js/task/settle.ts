@@ -2,7 +2,7 @@
 
 import type { Deferred } from '../support/deferred.js';
 import { report } from '../support/report.js';
-import { blaming, labelOf } from './label.js';
+import { asReported, labelOf } from './label.js';
 import { leaveFamily } from './parents.js';
 import type { CheckedOptions, LazyState, TaskRecord } from './record.js';
 import { unfollow } from './signals.js';
@@ -52,7 +52,7 @@ function tell(task: TaskRecord): void {
   if (task._onSettled?.()) observed = true;
   if (queue?._onSettled(task)) observed = true;
   if (lazy?._sender?._onSettled(task)) observed = true;
-  if (hasFailed && !observed) report(label ? blaming(label, task._value) : task._value);
+  if (hasFailed && !observed) report(label ? asReported(label, task._value) : task._value);
 }
 
 export function settlePromise(task: TaskRecord, deferred: Deferred): void {

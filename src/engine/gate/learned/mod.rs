@@ -33,7 +33,6 @@ impl LearnedLimits {
     }
 
     /// The partition's server has refused a request, and has asked to be left alone for `hold`.
-    #[inline(never)]
     pub fn refuse(&mut self, group: GroupId, now: Millis, hold: Millis) {
         self.server(group).search.refuse(now, hold);
     }

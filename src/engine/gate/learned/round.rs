@@ -32,13 +32,22 @@ impl Round {
 
     /// The mean, once its standard error is within `error`.
     pub fn mean(&self, limit: u32, error: f64) -> Option<f64> {
-        let count = f64::from(self.count);
-        let mean = self.sum / count;
-        let variance = self.squares / count - mean * mean;
+        let (count, mean, variance) = self.moments();
         let is_precise = variance <= error * error * count || self.count >= MOST;
         // The quickest end first, so the more they vary, the more turns of the limit it takes.
         let is_fair = count >= f64::from(limit) * smaller(1.0 + 2.0 * variance, 4.0);
         (self.count >= FEWEST && is_precise && is_fair).then_some(mean)
+    }
+
+    /// The mean so far. The quickest end first, so it is more likely to rise than to fall.
+    pub fn least_mean(&self) -> Option<f64> {
+        (self.count >= FEWEST).then(|| self.moments().1)
+    }
+
+    fn moments(&self) -> (f64, f64, f64) {
+        let count = f64::from(self.count);
+        let mean = self.sum / count;
+        (count, mean, self.squares / count - mean * mean)
     }
 }
 

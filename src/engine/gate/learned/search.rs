@@ -26,9 +26,11 @@ const FINE: f64 = 0.1;
 /// The requests that are served between two trials: at first, and at most.
 const FIRST_REST: u32 = 16;
 const LONGEST_REST: u32 = 512;
-/// A trial may cost another hold, so none comes before this many times the last has passed.
+/// A trial may cost another hold, so the next waits for this many times the last. One refusal may have
+/// been chance, so that wait is short until a second has confirmed it.
 const HOLDS_PER_REST: f64 = 20.0;
 const LONGEST_PAUSE: Millis = 300_000.0;
+const LONGEST_UNCONFIRMED_PAUSE: Millis = 5000.0;
 
 /// Latency doubles with the limit where a server is saturated, and stays put where it is not. A higher
 /// limit pays while latency makes less than this share of that rise.
@@ -48,6 +50,13 @@ impl Level {
         let rise = log2(f64::from(self.limit) / f64::from(lower.limit));
         self.latency - lower.latency < SATURATION * rise
     }
+}
+
+/// What the next trial does to the limit.
+#[derive(Clone, Copy, PartialEq)]
+enum Move {
+    Up(u32),
+    Down,
 }
 
 #[derive(Clone, Copy)]
@@ -76,8 +85,7 @@ pub struct Search {
     former_ceiling: u32,
     phase: Phase,
     round: Round,
-    /// The next rise of the limit, or 0 if the next trial is downwards.
-    step: u32,
+    next: Move,
     rest: u32,
     rests_until: Millis,
 }
@@ -94,7 +102,7 @@ impl Default for Search {
             former_ceiling: 0,
             phase: Phase::Resting { requests: 0, latency: None },
             round: Round::default(),
-            step: FIRST_LIMIT,
+            next: Move::Up(FIRST_LIMIT),
             rest: FIRST_REST,
             rests_until: 0.0,
         }
@@ -127,18 +135,20 @@ impl Search {
             self.limit = self.limit.min(self.accepted.saturating_sub(1).max(self.limit / 2)).max(1);
         }
         self.accepted = self.accepted.saturating_sub(1);
+        let is_confirmed = was_trying && self.limit == self.ceiling;
+        let longest = if is_confirmed { LONGEST_PAUSE } else { LONGEST_UNCONFIRMED_PAUSE };
         self.rests_until =
-            larger(self.rests_until, now + smaller(HOLDS_PER_REST * hold, LONGEST_PAUSE));
+            larger(self.rests_until, now + hold + smaller(HOLDS_PER_REST * hold, longest));
         if self.limit < self.proven {
             self.former_ceiling = self.former_ceiling.max(self.proven);
             return self.begin_round(now);
         }
-        if self.limit != self.ceiling {
-            self.rest = FIRST_REST;
-        } else if was_trying {
+        if is_confirmed {
             self.lengthen_rest();
+        } else if self.limit != self.ceiling {
+            self.rest = FIRST_REST;
         }
-        (self.ceiling, self.step) = (self.limit, 1);
+        (self.ceiling, self.next) = (self.limit, Move::Up(1));
         self.rest_from(now);
     }
 
@@ -172,14 +182,13 @@ impl Search {
                 return self.pass_ceiling(from, now);
             }
         }
-        let error = if self.step == self.limit { ROUGH } else { FINE };
-        let Some(latency) = self.round.mean(self.limit, error) else { return };
+        let Some(latency) = self.measured_latency() else { return };
         let here = Level { limit: self.limit, latency };
         match self.phase {
             Phase::Resting { requests, latency: first } => {
                 let has_slowed = first.is_some_and(|first| latency > first + SLOWDOWN);
                 if has_slowed || (requests == 0 && now >= self.rests_until) {
-                    self.step = if has_slowed { 0 } else { self.step };
+                    self.next = if has_slowed { Move::Down } else { self.next };
                     self.try_from(here, now);
                 } else {
                     self.phase = Phase::Resting { requests, latency: first.or(Some(latency)) };
@@ -190,12 +199,25 @@ impl Search {
         }
     }
 
+    /// That of the round, once it is known well enough to act on.
+    fn measured_latency(&self) -> Option<f64> {
+        // A limit that is too high delays urgent requests, so its trial ends as soon as it looks to have failed.
+        if let (Phase::Trying { from }, Some(least)) = (self.phase, self.round.least_mean())
+            && self.limit > from.limit
+            && !(Level { limit: self.limit, latency: least }).pays_over(from)
+        {
+            return Some(least);
+        }
+        let is_doubling = self.next == Move::Up(self.limit);
+        self.round.mean(self.limit, if is_doubling { ROUGH } else { FINE })
+    }
+
     fn pass_ceiling(&mut self, from: Level, now: Millis) {
         let former = mem::take(&mut self.former_ceiling);
         if former <= self.limit {
             return self.try_from(from, now);
         }
-        (self.limit, self.ceiling, self.step) = (former, former, 1);
+        (self.limit, self.ceiling, self.next) = (former, former, Move::Up(1));
         self.rest_from(now);
     }
 
@@ -209,7 +231,7 @@ impl Search {
         (self.limit, self.proven) = (from.limit, self.proven.min(from.limit));
         if is_higher {
             // It is saturated at the higher limit, and so may be at this one too.
-            self.step = 0;
+            self.next = Move::Down;
             return self.try_from(from, now);
         }
         self.settle(now);
@@ -217,21 +239,24 @@ impl Search {
 
     /// Moves the limit a step on, or rests if it can go no further.
     fn try_from(&mut self, from: Level, now: Millis) {
-        let limit = match self.step {
-            0 => (2 * self.limit / 3).max(LOWEST_BY_LATENCY).min(self.limit),
-            step => (self.limit + step).min(HIGHEST),
+        let limit = match self.next {
+            Move::Down => (2 * self.limit / 3).max(LOWEST_BY_LATENCY).min(self.limit),
+            Move::Up(step) => (self.limit + step).min(HIGHEST),
         };
         if limit == self.limit {
             return self.settle(now);
         }
-        (self.limit, self.step) = (limit, (2 * self.step).min(limit));
+        self.limit = limit;
+        if let Move::Up(step) = &mut self.next {
+            *step = (2 * *step).min(limit);
+        }
         (self.phase, self.proven) = (Phase::Trying { from }, self.proven.min(limit));
         self.begin_round(now);
     }
 
     /// Latency has shown that the limit is about right.
     fn settle(&mut self, now: Millis) {
-        self.step = self.limit.div_ceil(2);
+        self.next = Move::Up(self.limit.div_ceil(2));
         self.lengthen_rest();
         self.lengthen_rest();
         self.rest_from(now);

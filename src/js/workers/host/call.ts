@@ -2,7 +2,7 @@ import type { Attempt } from '../../core/attempt.js';
 import type { Attempts } from '../../core/attempts.js';
 import type { Core } from '../../core/core.js';
 import { type Context, within } from '../../support/context.js';
-import { naming } from '../../task/label.js';
+import { withLabel } from '../../task/label.js';
 import type { Sender } from '../../task/record.js';
 import type { Task } from '../../task/task.js';
 import { type Handler, NO_CALL, Wants } from '../protocol.js';
@@ -72,7 +72,7 @@ export class Call implements Attempt {
 
   /** With an error of the pool's own. */
   _fail(error: Error): void {
-    this._end(true, naming(this._task, error));
+    this._end(true, withLabel(this._task, error));
   }
 
   _end(failed: boolean, value: unknown): void {
