@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   'post-task/': ['index.ts'],
 };
 
-const ENTRIES = ['index.ts', 'slim.ts'];
+const ENTRIES = ['index.ts', 'slim.ts', 'no-wasm.ts'];
 
 const anyOf = (parts) => parts.map((part) => `^src/js/${part}`);
 

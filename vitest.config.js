@@ -3,8 +3,19 @@ import { defineConfig } from 'vitest/config';
 /** Browsers and bundlers are slow to start, and would disturb each other's frames. */
 const heavy = { fileParallelism: false, testTimeout: 60_000, hookTimeout: 120_000 };
 
-/** One project for each folder of tests/, run in this order. */
-const projects = { js: {}, browser: heavy, packaging: heavy };
+/** The other entries import the main one by its path. */
+const noWasm = {
+  include: ['tests/js/**/*.test.js'],
+  alias: [
+    {
+      find: /^framelane$|^\.\.\/index\.js$/,
+      replacement: `${import.meta.dirname}/dist/no-wasm.js`,
+    },
+  ],
+};
+
+/** One project for each folder of tests/, run in this order. That of tests/js runs with each engine. */
+const projects = { js: {}, 'no-wasm': noWasm, browser: heavy, packaging: heavy };
 
 export default defineConfig({
   test: {

@@ -15,6 +15,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   network: () => import('./network/suite.ts'),
   maps: () => import('./maps/suite.ts'),
   ecosystem: () => import('./ecosystem/suite.ts'),
+  'no-wasm': () => import('./no-wasm/suite.ts'),
   scale: () => import('./scale/suite.ts'),
 };
 

@@ -1,12 +1,13 @@
 /** Tasks that do nothing but count, so that the cost is the scheduler's own. */
 import { expectCount, pick } from '../harness/check.ts';
 import { range, shuffled } from '../harness/numbers.ts';
-import type { Params, Workload } from '../harness/protocol.ts';
+import type { Params, Trial, Workload } from '../harness/protocol.ts';
 import { contenders } from './contenders.ts';
-import type { Level } from './scheduling.ts';
+import type { Level, Scheduling } from './scheduling.ts';
 
-export const enroll: Workload = async (contender) => {
-  const queue = await pick(contenders, contender)();
+export const enroll: Workload = async (contender) => enrolling(await pick(contenders, contender)());
+
+export function enrolling(queue: Pick<Scheduling, 'post'>): Trial {
   let left = 0;
   let finish: () => void;
   const action = () => {
@@ -22,7 +23,7 @@ export const enroll: Workload = async (contender) => {
       expectCount('tasks run', size - left, size);
     },
   };
-};
+}
 
 export const cancel: Workload = async (contender) => {
   const queue = await pick(contenders, contender)();

@@ -1,13 +1,10 @@
-/** A real HTTP/2 server on loopback. HTTP/1.1 would put the browser's own limit of six in the way. */
-import { once } from 'node:events';
-import { createSecureServer, type Http2ServerResponse, type Http2Session } from 'node:http2';
-import type { AddressInfo } from 'node:net';
-import { generate } from 'selfsigned';
+/** The servers to pace requests to. HTTP/1.1 would put the browser's own limit of six in the way. */
+import { listen, type Reply } from '../harness/loopback.ts';
 import { SharedLink } from '../harness/shared-link.ts';
 import { DIP, LINK, SERVICE } from './plan.ts';
 
 /** Answers the requests of one run. */
-type Behaviour = (response: Http2ServerResponse) => void;
+type Behaviour = (response: Reply) => void;
 
 const between = (least: number, most: number) => least + (most - least) * Math.random();
 
@@ -36,23 +33,11 @@ const BEHAVIOURS: Record<string, (setting: number) => Behaviour> = {
 };
 
 /** A path is `/behaviour/setting/run/anything`. Each run meets the server afresh. */
-export async function startServer() {
-  const { private: key, cert } = await generate([{ name: 'commonName', value: '127.0.0.1' }]);
+export function startServer() {
   const runs = new Map<string, Behaviour>();
-  const server = createSecureServer({ key, cert, maxSessionMemory: 100 }, ({ url }, response) => {
-    const [, behaviour, setting, run] = url.split('/');
-    response.setHeader('access-control-allow-origin', '*');
-    response.setHeader('cache-control', 'no-store');
-    runs.getOrInsertComputed(run, () => BEHAVIOURS[behaviour](Number(setting)))(response);
+  return listen('HTTP/2', (path, reply) => {
+    const [, behaviour, setting, run] = path.split('/');
+    if (!runs.has(run)) runs.set(run, BEHAVIOURS[behaviour](Number(setting)));
+    runs.get(run)?.(reply);
   });
-  const sessions: Http2Session[] = [];
-  server.on('session', (session) => sessions.push(session));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    [Symbol.dispose]() {
-      server.close();
-      for (const session of sessions) session.destroy();
-    },
-  };
 }

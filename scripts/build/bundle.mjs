@@ -19,16 +19,18 @@ const common = {
 };
 
 /**
- * Leaves the inlined wasm out, for `init` to supply.
- * @type {import('esbuild').Plugin}
+ * Puts `file` in the place of the engine's modules that `filter` matches.
+ * @param {RegExp} filter
+ * @param {string} file
+ * @returns {import('esbuild').Plugin}
  */
-export const separateWasm = {
-  name: 'separate-wasm',
-  setup(bundler) {
-    const path = join(sources, 'engine/separate.ts');
-    bundler.onResolve({ filter: /^\.\/inline\.js$/ }, () => ({ path }));
-  },
-};
+export function substitute(filter, file) {
+  const path = join(sources, 'engine', file);
+  return {
+    name: 'substitute',
+    setup: (bundler) => bundler.onResolve({ filter }, () => ({ path })),
+  };
+}
 
 /**
  * Internal members get short names. These start with an underscore, so that they cannot meet

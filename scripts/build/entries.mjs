@@ -12,6 +12,7 @@
 export const entries = [
   { specifier: 'framelane', source: 'index', output: 'index' },
   { specifier: 'framelane/slim', source: 'slim', output: 'slim' },
+  { specifier: 'framelane/no-wasm', source: 'no-wasm', output: 'no-wasm' },
   { specifier: 'framelane/worker', source: 'workers/thread/index', output: 'worker' },
   {
     specifier: 'framelane/fetch',

@@ -3,13 +3,22 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { root } from '../run.mjs';
-import { bundle, separateWasm } from './bundle.mjs';
+import { bundle, substitute } from './bundle.mjs';
 import { bundleDeclarations, emitDeclarations } from './declarations.mjs';
 import { entries } from './entries.mjs';
 import { generate } from './generated.mjs';
 import { wasmFile } from './wasm.mjs';
 
 const dist = join(root, 'dist');
+
+/**
+ * The entries that are `framelane` with its engine got another way.
+ * @type {Record<string, import('esbuild').Plugin | undefined>}
+ */
+const OTHER_ENGINES = {
+  slim: substitute(/^\.\/inline\.js$/, 'separate.ts'),
+  'no-wasm': substitute(/^\.\/inline\.js$|\/generated\/engine\.js$/, 'generated/translated.js'),
+};
 
 export async function buildPackage() {
   const worker = JSON.stringify(await bundle('workers/thread/function-worker', { minify: true }));
@@ -23,11 +32,11 @@ export async function buildPackage() {
     'cjs/package.json': '{ "type": "commonjs" }\n',
   };
   for (const { source, output, external = [] } of entries) {
-    const slim = source === 'slim';
-    const options = { external, plugins: slim ? [separateWasm] : [] };
+    const engine = OTHER_ENGINES[source];
+    const options = { external, plugins: engine ? [engine] : [] };
     files[`${output}.js`] = await bundle(source, options);
     files[`cjs/${output}.js`] = await bundle(source, { ...options, ...commonJs });
-    const declarations = await bundleDeclarations(source, slim ? ['./index.js'] : external);
+    const declarations = await bundleDeclarations(source, engine ? ['./index.js'] : external);
     files[`${output}.d.ts`] = files[`cjs/${output}.d.ts`] = declarations;
   }
   replaceDist(files);

@@ -16,7 +16,7 @@ export function setUp({ browsers = false } = {}) {
   // Browsers come first: if the user must install them, that is said before the long steps.
   installBrowsers(engines);
   installRust();
-  installTools(['wasm-pack', 'wasm-opt']);
+  installTools(['wasm-pack']);
   if (engines.includes('firefox')) installTools(['geckodriver']);
   installWasmBindgen();
 }

@@ -10,7 +10,6 @@ export const WASM_TARGET = 'wasm32-unknown-unknown';
 /** Each tool's conda-forge package. On crates.io it has the command's own name. */
 const CONDA_PACKAGES = {
   'wasm-pack': 'wasm-pack',
-  'wasm-opt': 'binaryen',
   geckodriver: 'geckodriver',
 };
 

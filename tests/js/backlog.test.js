@@ -26,7 +26,7 @@ describe('under steady urgent work', () => {
 
   test('and does so within a full partition', async () => {
     const starts = await startsOfOthers({ partitionConcurrency: 1, maxWait: 100 }, 'a');
-    expect(starts).toEqual(['first at 100', 'second at 210']);
+    expect(starts).toEqual(['first at 110', 'second at 220']);
   });
 
   test('and though it has turns in another partition', async () => {

@@ -74,3 +74,10 @@ test('Deno logs an unobserved failure and goes on, with each task in its context
     expect.stringContaining('Error: unobserved'),
   ]);
 });
+
+test("Cloudflare's workerd runs the no-wasm entry, which the main one names", async () => {
+  await project.run('esbuild', ['workerd.js', '--bundle', '--format=esm', '--outfile=page.js']);
+  const { stdout, stderr } = await project.run('workerd', ['test', 'workerd.capnp']);
+  expect(stdout + stderr).toContain('2,4,6 frame tile');
+  expect(stdout + stderr).toMatch(/will not compile it.*disallowed.*framelane\/no-wasm/);
+});

@@ -30,6 +30,14 @@ describe.each(chosenEngines())('a content security policy in %s', (engine) => {
     expect(await under(WITHOUT_WASM, name)).toMatchObject({ uncaught: 0, thrown });
   });
 
+  test('without it, and without WebAssembly at all, lets the no-wasm entry run', async () => {
+    expect(await under(WITHOUT_WASM, 'translated')).toEqual({ ...QUIET, result: [1, 1, 2, 3] });
+  });
+
+  test('is not blamed where there is no WebAssembly', async () => {
+    expect((await under(WITH_WASM, 'absent')).thrown).toMatch(/has none.*framelane\/no-wasm/);
+  });
+
   test('with blob: lets a function run in a worker', async () => {
     expect(await under(WITH_BLOBS, 'function')).toEqual({ ...QUIET, result: 4 });
   });

@@ -86,7 +86,7 @@ describe('in a bundle', () => {
   });
 
   test.each([
-    ['Pool', ['processLimitTime', 'startTimeout', 'the rank callback']],
+    ['Pool', ['retry-after', 'processLimitTime', 'startTimeout', 'the rank callback']],
     ['TaskGroup', ['processLimitTime', 'startTimeout', 'Web Locks API', 'onProgress']],
     ['TaskManager', ['partitionConcurrency', 'the rank callback']],
     ['Task', ['WebAssembly']],
@@ -108,9 +108,16 @@ describe('in a bundle', () => {
     expect(full.length - slim.length).toBeGreaterThan(size);
   });
 
-  test('the post-task entries share the one engine', async () => {
+  test('the no-wasm entry compiles nothing', async () => {
+    expect(await bundle("export * from 'framelane/no-wasm';")).not.toMatch(
+      /WebAssembly\.(Module|Instance)/,
+    );
+  });
+
+  test('the other entries share the one engine', async () => {
     const code = await bundle(`
       export * from 'framelane';
+      export * as http from 'framelane/fetch';
       export * from 'framelane/post-task';
       import 'framelane/post-task/polyfill';`);
     expect(code.match(/new WebAssembly\.Instance/g)).toHaveLength(1);

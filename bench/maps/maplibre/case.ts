@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { launch } from '../../../scripts/browsers/launch.ts';
 import { regionNamed, toLngLat } from '../../../www/examples/shared/region.ts';
 import { sampleGrid } from '../../harness/grid.ts';
+import type { Protocol } from '../../harness/loopback.ts';
 import { elapsed } from '../../harness/meters.ts';
 import { median, range, seededRandom } from '../../harness/numbers.ts';
 import { format } from '../../harness/report.ts';
 import { Session, type Case } from '../../harness/session.ts';
 import { openSite } from '../../harness/site.ts';
 import { LATENCY, MEGABITS_PER_SECOND, PAN_TIME, PANS, PLAIN, RANKED, VIEW } from './plan.ts';
-import { serveTiles, type Protocol } from './server.ts';
+import { serveTiles } from './server.ts';
 
 const REGION = regionNamed('Bangkok');
 const WORKER = new URL(import.meta.resolve('maplibre-gl/dist/maplibre-gl-worker.mjs'));
@@ -27,17 +28,16 @@ function startingPlaces(count: number): [number, number][] {
   return range(count).map(() => toLngLat(x + random() * columns, y + random() * rows, zoom));
 }
 
-/** With its own page, to keep MapLibre out of the suite's, and a browser that takes our certificate. */
+/** With its own page, to keep MapLibre out of the suite's. */
 async function sample(names: string[], protocol: Protocol, quick: boolean) {
   await using stack = new AsyncDisposableStack();
-  const server = stack.adopt(await serveTiles(REGION, protocol), (server) => server.close());
+  const server = stack.use(await serveTiles(REGION, protocol));
   const site = stack.adopt(await openSite('maps/maplibre'), (site) => site.close());
   await copyFile(WORKER, join(site.directory, 'maplibre.worker.js'));
-  const args = ['--allow-insecure-localhost'];
-  const page = stack.adopt(await launch('chromium', { args }), (page) => page.close());
+  const page = stack.adopt(await launch('chromium'), (page) => page.close());
   const session = new Session(page, site, { quick, only: [] });
   const grid = startingPlaces(quick ? 1 : TRIPS).map((center) => {
-    const params = { size: 1, template: server.template, zoom: REGION.zoom, center };
+    const params = { size: 1, template: `${server.url}/{z}/{x}/{y}`, zoom: REGION.zoom, center };
     return names.map((contender) => ({ workload: 'pans', contender, warmUp: [], params }));
   });
   return await sampleGrid(session, grid, elapsed, 1);

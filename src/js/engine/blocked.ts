@@ -1,11 +1,20 @@
+const WAY_OUT = 'framelane/no-wasm has the same API, and needs none';
+
 /**
- * The wasm is known to be valid, so a `CompileError` means that a policy forbids it.
+ * The wasm is known to be valid, so a `CompileError` means that the host forbids it.
  * WebKit throws that on instantiating a module, and the other engines on compiling it.
  */
 export function explainIfBlocked(cause: unknown): unknown {
-  if (!(cause instanceof WebAssembly.CompileError)) return cause;
-  return new Error(
-    "framelane could not compile its WebAssembly; a content security policy must have 'wasm-unsafe-eval' in script-src",
-    { cause },
-  );
+  const problem = problemOf(cause);
+  return problem
+    ? new Error(`framelane needs WebAssembly, but ${problem}; ${WAY_OUT}`, { cause })
+    : cause;
+}
+
+function problemOf(cause: unknown): string | undefined {
+  if (typeof WebAssembly === 'undefined') return 'this browser has none, as in Lockdown Mode';
+  if (!(cause instanceof WebAssembly.CompileError)) return undefined;
+  return /CSP|Content.Security.Policy/i.test(cause.message)
+    ? "the content security policy lacks 'wasm-unsafe-eval' in script-src"
+    : `this host will not compile it (${cause.message})`;
 }

@@ -1,0 +1,3 @@
+/** The API of `framelane`, with its engine compiled to JavaScript. */
+
+export * from './index.js';
