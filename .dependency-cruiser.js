@@ -23,6 +23,8 @@ const MAY_IMPORT = {
   'workers/host/': [...BELOW_CLASSES, ...WORKER_SHARED],
   'frames/': [...BELOW_CLASSES, 'workers/host/'],
   'post-task/': ['index.ts'],
+  'inspector/': ['index.ts'],
+  'inspector/record/': ['index.ts'],
 };
 
 const ENTRIES = ['index.ts', 'slim.ts'];

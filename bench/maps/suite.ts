@@ -1,8 +1,9 @@
 /** What a map asks of a scheduler: a moving view, a busy frame, and many jobs to re-rank. */
 import type { Suite } from '../harness/session.ts';
 import { auto } from './backlog-case.ts';
+import { inspector } from './inspector-case.ts';
 import { tiles } from './replay-case.ts';
 import { rerank } from './rerank-case.ts';
 import { update } from './update-case.ts';
 
-export const suite: Suite = { tiles, auto, rerank, update };
+export const suite: Suite = { tiles, auto, rerank, update, inspector };

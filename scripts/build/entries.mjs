@@ -20,6 +20,12 @@ export const entries = [
     external: ['../index.js'],
   },
   {
+    specifier: 'framelane/inspector',
+    source: 'inspector/index',
+    output: 'inspector/index',
+    external: ['../index.js'],
+  },
+  {
     specifier: 'framelane/post-task',
     source: 'post-task/index',
     output: 'post-task/index',
