@@ -1,5 +1,5 @@
 /** A map that never rests, with the inspector open on it or not. */
-import { Pool, TaskGroup, TaskManager, WorkerPool } from 'framelane';
+import { Pool, TaskGroup, TaskManager, WorkerPool, type BaseQueue } from 'framelane';
 import { showInspector } from 'framelane/inspector';
 import { expectCount, pick } from '../harness/check.ts';
 import { range } from '../harness/numbers.ts';
@@ -10,7 +10,14 @@ import { BUSY_MAP, LATENCY } from './plan.ts';
 import { nextFrame } from './render-loop.ts';
 import { distance, tilesInView, type Tile } from './trip.ts';
 
-const contenders = { 'no inspector': () => undefined, 'inspector open': showInspector };
+/** Over a small window it would scroll, and what is out of sight costs less. */
+function openInFull(queues: BaseQueue[]) {
+  const container = document.body.appendChild(document.createElement('div'));
+  container.style.cssText = 'position: fixed; left: 0; bottom: 0; width: 780px; height: 320px';
+  return showInspector(queues, { container });
+}
+
+const contenders = { 'no inspector': () => undefined, 'inspector open': openInFull };
 
 /** Hosts differ in latency, and the last is so slow that its tiles go stale. */
 const LATENCIES = [LATENCY.least, LATENCY.most, 10 * LATENCY.most];

@@ -2,10 +2,11 @@ import type { BaseQueue } from '../index.js';
 import { Recording } from './record/recording.js';
 import { Panel } from './view/panel.js';
 
-/** Drawing is most of what the inspector costs. */
-const DRAW_INTERVAL = 100;
-/** Figures that change more often than this cannot be read. */
-const SAMPLE_INTERVAL = 250;
+/** Changing any text costs a layout and a paint, and figures that change faster cannot be read. */
+const SAMPLE_INTERVAL = 500;
+/** Between two drawings it rests this many times as long as one takes, so a slow device gets fewer. */
+const REST = 400;
+const SHORTEST_REST = 50;
 
 /** Decides when to record, and when to show what has been recorded. */
 export class Controller {
@@ -16,6 +17,8 @@ export class Controller {
   private _frameRequest: number | undefined = undefined;
   private _drawnAt = -Infinity;
   private _sampledAt = -Infinity;
+  /** A moving average, which starts from a slow device's. */
+  private _drawingTime = 1;
 
   constructor(queues: readonly BaseQueue[], container: Element | undefined) {
     const { signal } = this._lifetime;
@@ -35,11 +38,11 @@ export class Controller {
     const isWanted = this._panel._isLive() && !document.hidden;
     if (isWanted === (this._frameRequest !== undefined)) return;
     if (isWanted) this._start();
-    // Either it is the first picture, or the one that stays while nothing is recorded.
+    // Either the first picture, or the one that stays while nothing is recorded.
     this._recording._sample();
+    if (!isWanted) this._stop();
     this._panel._showFigures();
     this._panel._showCharts();
-    if (!isWanted) this._stop();
   }
 
   private _start(): void {
@@ -59,16 +62,22 @@ export class Controller {
     this._recording._onFrame(time);
     // Scrolled away, it still records: on a phone, one uses the page and then scrolls to the panel.
     if (!this._panel._isInView) return;
-    const isDrawDue = time - this._drawnAt >= DRAW_INTERVAL;
-    // The two take different frames, unless frames are so slow that a sample would never get one.
-    if (time - this._sampledAt >= SAMPLE_INTERVAL + (isDrawDue ? DRAW_INTERVAL : 0)) {
-      this._sampledAt = time;
-      this._recording._sample();
-      this._panel._showFigures();
-    }
-    if (isDrawDue) {
-      this._drawnAt = time;
-      this._panel._showCharts();
-    }
+    const rest = Math.max(REST * this._drawingTime, SHORTEST_REST);
+    const untilSample = this._sampledAt + SAMPLE_INTERVAL - time;
+    // The charts are always drawn with the figures, which they have to agree with.
+    if (untilSample > 0 && Math.min(time - this._drawnAt, untilSample) < rest) return;
+    if (untilSample <= 0) this._recording._sample();
+    this._draw(time);
+    if (untilSample > 0) return;
+    this._sampledAt = time;
+    // Last, since writing on a canvas makes the browser lay out whatever has changed.
+    this._panel._showFigures();
   };
+
+  private _draw(time: number): void {
+    const start = performance.now();
+    this._panel._showCharts();
+    this._drawingTime += (performance.now() - start - this._drawingTime) / 4;
+    this._drawnAt = time;
+  }
 }

@@ -24,6 +24,10 @@ export class Recording {
     this._frames = new FrameLog(this._sources);
   }
 
+  _isOn(): boolean {
+    return this._stoppedAt === undefined;
+  }
+
   /** Stands still while nothing is recorded. */
   _now(): number {
     return this._stoppedAt ?? performance.now();

@@ -1,4 +1,4 @@
-import { type FrameLog, KEPT_FRAMES } from '../record/frames.js';
+import { type Frame, type FrameLog, KEPT_FRAMES } from '../record/frames.js';
 import { Chart } from './chart.js';
 import { COLORS } from './colors.js';
 import { element, section, setAttribute, setText } from './dom.js';
@@ -35,9 +35,9 @@ export class FramesView {
     const median = durations[durations.length >> 1] ?? 0;
     this._period = Math.min(median || Infinity, SLOWEST_DISPLAY);
     const late = durations.filter((duration) => duration > LATE * this._period).length;
-    const reading = `median ${time(median)} · worst ${time(durations.at(-1) ?? 0)}`;
+    const reading = `${time(median)} · worst ${time(durations.at(-1) ?? 0)}`;
     setText(this._reading, frames.length ? reading : '');
-    const label = `${plural(frames.length, 'frame')}, ${late} late`;
+    const label = `${plural(frames.length, 'frame')}, ${late} late, median ${time(median)}`;
     setAttribute(this._chart._element, 'aria-label', label);
 
     const budget = (this._budget = this._log._budget());
@@ -49,21 +49,19 @@ export class FramesView {
   _draw(): void {
     const { _chart: chart, _period: period, _budget: budget } = this;
     const { _frames: frames } = this._log;
-    const pitch = chart._width / KEPT_FRAMES;
-    const heightOf = (ms: number) => Math.min(1, ms / (TALLEST * period)) * chart._height;
-    const bar = (color: string, index: number, ms: number) => {
-      const x = chart._width - (frames.length - index) * pitch;
-      chart._fill(color, x, chart._height - heightOf(ms), pitch, heightOf(ms));
-    };
+    const heightOf = (ms: number) =>
+      Math.ceil(Math.min(1, ms / (TALLEST * period)) * chart._height);
+    const blank = new Array<number>(KEPT_FRAMES - frames.length).fill(0);
+    const bars = (color: string, ms: (frame: Frame) => number) =>
+      chart._bars(color, blank.concat(frames.map((frame) => heightOf(ms(frame)))), chart._height);
     const rule = (color: string, ms: number) =>
       chart._fill(color, 0, chart._height - heightOf(ms), chart._width, 1);
 
     chart._clear();
     rule(COLORS._line, 2 * period);
-    frames.forEach(({ _duration: duration }, index) =>
-      bar(duration > LATE * period ? COLORS._bad : COLORS._faint, index, duration),
-    );
-    frames.forEach(({ _used: used }, index) => used && bar(COLORS._good, index, used));
+    bars(COLORS._faint, (frame) => frame._duration);
+    bars(COLORS._bad, ({ _duration: duration }) => (duration > LATE * period ? duration : 0));
+    bars(COLORS._good, (frame) => frame._used);
     if (typeof budget === 'number' && budget < TALLEST * period) rule(COLORS._muted, budget);
   }
 }

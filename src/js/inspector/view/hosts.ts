@@ -6,7 +6,7 @@ import { List, setName } from './list.js';
 
 /** Each partition's limit and back-off. */
 export class HostsView {
-  private readonly _list = new List(['name', 'limit', 'back-off']);
+  private readonly _list = new List(['name', 'tasks', 'limit', 'back-off']);
   private readonly _reading = element('span', 'reading');
   readonly _element = section('Hosts', this._reading, this._list._element);
 
@@ -19,8 +19,9 @@ export class HostsView {
       setName(row.name, shown, colorIndex(source), `${name} in ${source._name}`);
       const kind = host._isLearned ? 'learned limit' : 'limit';
       const limit = most < Infinity ? `${kind} ${amount(most)}` : 'no limit';
-      setText(row.limit, `${plural(host._tasks, 'task')} · ${limit}`);
-      setText(row['back-off'], backOff ? `backs off for ${time(backOff)}` : '');
+      setText(row.tasks, plural(host._tasks, 'task'));
+      setText(row.limit, limit);
+      setText(row['back-off'], backOff ? `backs off ${time(backOff)}` : '');
     });
   }
 }

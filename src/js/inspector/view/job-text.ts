@@ -2,22 +2,22 @@
 
 import type { Job } from '../record/jobs.js';
 import type { Timeline } from '../record/timeline.js';
-import { plural, time, waitsFor } from './format.js';
+import { COLORS } from './colors.js';
+import { plural, time } from './format.js';
 
 const OUTCOMES: Record<string, string> = { done: 'done', error: 'failed', abort: 'cancelled' };
 
-type Tone = '' | 'active' | 'warning' | 'bad';
-
-/** How it ended, or else where it is now. */
-export function statusOf({ _own: own, _stages: stages }: Job): [text: string, tone: Tone] {
+/** How it ended, or else where it runs or what it waits for. */
+export function statusOf({ _own: own, _stages: stages }: Job): [text: string, color: string] {
   if (own._outcome === 'done')
-    return [`${own._isPartial ? '≥ ' : ''}${time(own._current._end - own._start)}`, ''];
-  if (own._outcome) return [stateOf(own), own._outcome === 'error' ? 'bad' : ''];
+    return [`${own._isPartial ? '≥' : ''}${time(own._current._end - own._start)}`, COLORS._muted];
+  if (own._outcome) return [stateOf(own), own._outcome === 'error' ? COLORS._bad : COLORS._muted];
   const open = stages.filter((stage) => !stage._outcome);
-  const stage = open.findLast((stage) => stage._isRunning()) ?? open[0];
-  if (stage?._isRunning()) return [stage._source._name, 'active'];
-  const current = stage ?? own;
-  return [stateOf(current), current._isRunning() ? 'active' : 'warning'];
+  const running = open.find((stage) => stage._isRunning());
+  if (running) return [running._source._name, COLORS._text];
+  const current = open[0] ?? own;
+  if (current._isRunning()) return ['running', COLORS._text];
+  return [reasonOf(current) ?? 'waiting', COLORS._warning];
 }
 
 /** All that its bars show: a line for the job, and one for each stage. */
@@ -36,6 +36,11 @@ export function describe(job: Job, now: number): string {
 function stateOf(timeline: Timeline): string {
   if (timeline._outcome) return OUTCOMES[timeline._outcome] as string;
   if (timeline._isRunning()) return 'running';
-  const reason = timeline._reason ?? (timeline._current._phase === 'retry' ? 'retry' : undefined);
-  return !reason || reason === 'start' ? 'waiting' : `waits ${waitsFor(reason)}`;
+  const reason = reasonOf(timeline);
+  return reason ? `waits for ${reason}` : 'waiting';
+}
+
+function reasonOf({ _reason: reason, _current: span }: Timeline): string | undefined {
+  if (reason) return reason === 'start' ? undefined : reason;
+  return span._phase === 'retry' ? 'retry' : undefined;
 }

@@ -11,7 +11,7 @@ export class List<Cell extends string> {
     this._element.setAttribute('role', 'list');
   }
 
-  _resize(length: number): void {
+  private _resize(length: number): void {
     while (this._rows.length > length) {
       this._rows.pop();
       this._element.lastChild?.remove();
@@ -23,13 +23,9 @@ export class List<Cell extends string> {
     }
   }
 
-  _row(index: number): Record<Cell, HTMLElement> {
-    return this._rows[index] as Record<Cell, HTMLElement>;
-  }
-
   _show<T>(items: readonly T[], fill: (row: Record<Cell, HTMLElement>, item: T) => void): void {
     this._resize(items.length);
-    items.forEach((item, index) => fill(this._row(index), item));
+    items.forEach((item, index) => fill(this._rows[index] as Record<Cell, HTMLElement>, item));
   }
 }
 

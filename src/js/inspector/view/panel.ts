@@ -71,6 +71,7 @@ export class Panel {
     const recording = this._recording;
     this._frames._update();
     this._workers._update();
+    this._jobs._update();
     this._queues._update(recording._counts);
     this._hosts._update(recording._hosts);
     this._steps._update(recording._steps._steps, recording._frames._budget());
@@ -84,8 +85,7 @@ export class Panel {
 
   private _clear(): void {
     this._recording._clear();
-    this._frames._update();
-    this._steps._update([], undefined);
+    this._showFigures();
     this._showCharts();
   }
 

@@ -57,15 +57,15 @@ h2 button::before {
 .scroller { overflow: hidden auto; scrollbar-width: thin; scrollbar-color: ${COLORS._faint} transparent }
 .body { flex: 1 1 auto; min-height: 0 }
 section { padding: 7px 14px 9px; border-top: 1px solid ${COLORS._line} }
-.heading, .tools { display: flex; align-items: center; justify-content: space-between; gap: 10px }
+.heading { display: flex; align-items: center; justify-content: space-between; gap: 10px }
 .heading { margin-bottom: 3px }
 h3 { flex: none }
 ul { list-style: none }
 li { display: flex; column-gap: 8px }
 .name, .status, .reading, .used { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
 .name { flex: 1 }
-.reading, .used, .totals, .priorities, .limit, .status, .legend, .empty { color: ${COLORS._muted} }
-.reading, .used, .priorities, .reasons, .status, .legend, .limit, .back-off { font-size: 11px }
+.reading, .used, .totals, .tasks, .priorities, .limit, .status, .legend, .empty { color: ${COLORS._muted} }
+.reading, .used, .totals, .tasks, .priorities, .reasons, .status, .legend, .limit, .back-off { font-size: 11px }
 .reasons, .back-off, [data-tone='warning'] { color: ${COLORS._warning} }
 [data-tone='active'] { color: ${COLORS._text} }
 [data-tone='bad'] { color: ${COLORS._bad} }
@@ -78,32 +78,28 @@ canvas { display: block; contain: strict }
 .frames canvas { width: 100%; height: 44px; margin-bottom: 3px }
 .used::before { background: ${COLORS._good} }
 
-.queues li { flex-wrap: wrap; align-content: start; min-height: ${2 * ROW}px }
-.queues li::after { content: ''; order: 1; width: 100% }
+.queues li, .hosts li { flex-wrap: wrap; align-content: start; min-height: ${2 * ROW}px }
+.queues li::after, .hosts li::after { content: ''; order: 1; width: 100% }
 .queues .name { flex: 1 1 48px }
-.priorities, .reasons { order: 2; line-height: 15px; overflow-wrap: anywhere }
-.priorities { padding-left: 13px }
-.reasons { margin-left: auto; text-align: right }
-.hosts li { flex-wrap: wrap }
-.back-off { width: 100%; padding-left: 13px }
+.priorities, .reasons, .limit, .back-off { order: 2; line-height: 15px; overflow-wrap: anywhere }
+.priorities, .limit { padding-left: 13px }
+.reasons, .back-off { margin-left: auto; text-align: right }
 
-.plotted { --name: 80px; --status: 64px; position: relative }
-.plotted canvas {
-  position: absolute; left: calc(var(--name) + 8px);
-  width: calc(100% - var(--name) - var(--status) - 16px); height: 100%;
-}
-.plotted li { contain: strict; height: ${ROW}px }
-.plotted .name { flex: 0 0 var(--name) }
+.plotted, .waterfall { position: relative }
+.plotted canvas { position: absolute; left: 34px; width: calc(100% - 102px); height: 100% }
+.plotted li, .longest-steps li, .rows > * > * { contain: strict; height: ${ROW}px }
+.plotted .name { flex: 0 0 26px; text-overflow: clip }
 .plot { flex: 1 }
-.status { flex: 0 0 var(--status); text-align: right }
+.status { flex: 0 0 60px; text-align: right }
 
 .jobs { display: flex; flex-direction: column }
-.jobs .plotted { --name: clamp(80px, 27%, 220px); --status: 96px; flex: 1 0 ${10 * ROW}px }
-.jobs .status { flex-basis: 86px }
-.rows { position: absolute; inset: 0; contain: strict; overflow-anchor: none }
+.jobs .heading { margin-bottom: 0 }
+.waterfall { flex: 1 0 ${11 * ROW}px; margin-right: -10px }
+.waterfall canvas { position: absolute; width: 100%; height: 100% }
+.rows { position: absolute; inset: ${ROW}px 0 0; contain: strict; overflow-anchor: none }
 .rows:focus-visible { outline-offset: 2px }
 .empty { position: absolute; inset: 0; display: grid; place-items: center }
-.legend { display: flex; flex-wrap: wrap; gap: 0 12px; margin-top: 5px }
+.legend { display: flex; flex-wrap: wrap; gap: 0 10px; margin-top: 5px }
 .legend span { display: flex; align-items: center; gap: 5px }
 .legend span::before { content: ''; width: 12px; height: 2px; background: ${COLORS._muted} }
 .legend .running::before { height: 8px; background: linear-gradient(90deg, ${QUEUE_COLORS[1]} 50%, ${QUEUE_COLORS[2]} 0) }
@@ -119,7 +115,7 @@ canvas { display: block; contain: strict }
 @container (width >= 780px) {
   .body { grid-template: 1fr / minmax(236px, 1fr) minmax(220px, 1fr) 1.7fr }
   .jobs { grid-column: auto; position: sticky; top: 0 }
-  .jobs .plotted { flex-basis: ${6 * ROW}px }
+  .waterfall { flex-basis: ${6 * ROW}px }
 }
 @media (pointer: coarse), (width < 520px) { .panel { --target: 44px } }
 @media (width < 520px) { :host([floating]) .panel { max-height: 60dvh } }

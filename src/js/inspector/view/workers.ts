@@ -34,9 +34,9 @@ export class WorkersView {
     const now = this._catchUp();
     this._list._show(this._lanes, (row, lane) => {
       const { _source: source, _state: state, _taskName: task } = lane;
-      setName(row.name, `${source._name} ${lane._worker}`, colorIndex(source));
+      setName(row.name, `${lane._worker}`, colorIndex(source));
       const busy = lane._busy._read(now).reduce((sum, share) => sum + share) / BUCKETS;
-      const label = `${Math.round(100 * busy)}% busy`;
+      const label = `worker ${lane._worker} of ${source._name}: ${Math.round(100 * busy)}% busy`;
       setAttribute(row.plot, 'role', 'img');
       setAttribute(row.plot, 'title', label);
       const status = { idle: 'idle', running: task, stopping: `stopping ${task}` }[state];
@@ -53,16 +53,13 @@ export class WorkersView {
   _draw(): void {
     const chart = this._chart;
     const now = this._catchUp();
-    const pitch = chart._width / BUCKETS;
+
     chart._clear();
     this._lanes.forEach((lane, row) => {
       const bottom = row * ROW + (ROW + TRACK) / 2;
       chart._fill(COLORS._line, 0, bottom - TRACK, chart._width, TRACK);
-      lane._busy._read(now).forEach((share, index) => {
-        const height = Math.ceil(Math.min(1, share) * TRACK);
-        if (height)
-          chart._fill(colorOf(lane._source), index * pitch, bottom - height, pitch, height);
-      });
+      const heights = lane._busy._read(now).map((share) => Math.ceil(Math.min(1, share) * TRACK));
+      chart._bars(colorOf(lane._source), heights, bottom);
     });
   }
 
