@@ -3,14 +3,12 @@
 import { addressWriter, readView } from './map/address.ts';
 import { Camera } from './map/camera.ts';
 import { loadLabelFont } from './map/label-font.ts';
-import { queueMeters } from './map/queue-meters.ts';
 import { Renderer } from './map/renderer.ts';
 import { ScheduledRunner, UnscheduledRunner } from './map/runners.ts';
 import { Tour } from './map/tour.ts';
-import { workerLanes } from './map/worker-lanes.ts';
 import { everyFrame, find, setText } from './shared/dom.ts';
-import { startFrameChart } from './shared/frame-chart.ts';
 import { attachGestures } from './shared/gestures.ts';
+import { inspect } from './shared/inspector.ts';
 import { slider } from './shared/slider.ts';
 
 const HOME = { zoom: 3.5, latitude: 41, longitude: 20 };
@@ -46,11 +44,7 @@ element('zoom-out').addEventListener('click', () => zoomBy(0.5));
 const tourButton = element('tour');
 tourButton.addEventListener('click', () => (tour.flying ? tour.stop() : tour.start()));
 
-startFrameChart(find('#frames', HTMLCanvasElement), element('worst-frame'));
-
-const reportChannel = `workers-${Math.random()}`;
-const showWorkers = workerLanes(element('workers'), reportChannel);
-const scheduled = new ScheduledRunner(ATLAS_FOLDER, reportChannel);
+const scheduled = new ScheduledRunner(ATLAS_FOLDER);
 const unscheduled = new UnscheduledRunner(ATLAS_FOLDER);
 const renderer = new Renderer(map, camera, scheduled);
 
@@ -83,7 +77,6 @@ function currentMessage(): string {
   return font === 'failing' ? 'The font did not load. Trying again…' : hint;
 }
 
-const showQueues = queueMeters(element('queues'), () => [scheduled.workers, scheduled.manager]);
 const [drawn, cancelled] = [element('drawn'), element('cancelled')];
 
 everyFrame(() => {
@@ -91,8 +84,7 @@ everyFrame(() => {
   // Waiting for the font's first try saves drawing the labels twice.
   if (font !== 'loading') renderer.update();
   writeAddress(camera.view);
-  showQueues();
-  showWorkers();
+  inspect(scheduled.queues);
   map.ariaBusy = String(renderer.busy);
   setText(message, currentMessage());
   setText(tourButton, tour.flying ? 'Stop the tour' : 'Take a tour');

@@ -46,7 +46,7 @@ eachBrowser((page) => {
           Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5 &&
           Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
 
-        const targets = all('button, [type=range], .switch, site-header a');
+        const targets = all('button, select, [type=range], .switch, site-header a');
         const parts = [...targets, ...all('#message, .attribution, .reading')];
         return {
           small: targets.filter((t) => Math.min(box(t).width, box(t).height) < 43.5).map(label),
@@ -56,7 +56,7 @@ eachBrowser((page) => {
               .filter((b) => overlap(box(a), box(b)))
               .map((b) => `${label(a)} and ${label(b)}`),
           ),
-          overflowing: all('html, .toolbar, .card, .instrument, h2, .field > span, .meter')
+          overflowing: all('html, .toolbar, .card, .instrument, h2, .field > span')
             .filter((element) => element.scrollWidth > element.clientWidth)
             .map(label),
         };

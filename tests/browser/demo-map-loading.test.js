@@ -2,7 +2,7 @@ import { By, Key } from 'selenium-webdriver';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { atlas } from '../../www/atlas/plugin.ts';
 import { eachBrowser } from './harness.js';
-import { builtSite } from './site.js';
+import { builtSite, inspectorTexts } from './site.js';
 
 const PATIENCE = { timeout: 60_000 };
 // Less than the 30 s for which a pool gives up on workers that fail to start.
@@ -79,8 +79,12 @@ eachBrowser((page) => {
     await open();
     await byId('budget').sendKeys(Key.END);
     expect(await byId('budget-reading').getText()).toBe('16 ms');
-    const queued = () => page.driver.findElement(By.css('#queues .count')).getText();
-    await expect.poll(queued, SOON).not.toBe('0');
+
+    const queues = () => inspectorTexts(page, '.queues li');
+    await expect.poll(queues, SOON).toContainEqual(expect.stringMatching(/^workers.*waiting/));
+    await expect
+      .poll(() => inspectorTexts(page, '.used'), SOON)
+      .toEqual([expect.stringContaining('budget 16 ms')]);
 
     await byId('unscheduled').click();
     expect(await byId('budget').isEnabled()).toBe(false);

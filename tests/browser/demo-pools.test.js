@@ -2,7 +2,7 @@ import { By, Key } from 'selenium-webdriver';
 import { beforeEach, expect, test } from 'vitest';
 import { chance, REQUESTS } from '../../www/pools/workload.ts';
 import { eachBrowser } from './harness.js';
-import { builtSite } from './site.js';
+import { builtSite, inspectorTexts } from './site.js';
 
 const PATIENCE = { timeout: 30_000 };
 
@@ -108,6 +108,18 @@ eachBrowser((page) => {
     expect(restarted).toBe(10);
     expect(await result('Sliding window')).toMatchObject({ served, calls: 40 });
     expect(await page.evaluate(() => window.errors)).toEqual([]);
+  });
+
+  test('the inspector shows what the requests of the chosen strategy wait for', async () => {
+    await page.evaluate(() => {
+      const choice = document.getElementById('strategy');
+      choice.value = 'Sequential';
+      choice.dispatchEvent(new Event('change'));
+      document.getElementById('inspector').scrollIntoView();
+    });
+    await expect
+      .poll(() => inspectorTexts(page, '.rows [role=img]'), PATIENCE)
+      .toContainEqual(expect.stringMatching(/^request \d+ in Sequential: waits for slot/));
   });
 
   test('a timeline paints its calls', async () => {

@@ -4,7 +4,7 @@ import { Pointer } from 'selenium-webdriver/lib/input.js';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { vectorTiles } from '../../www/tiles/plugin.ts';
 import { eachBrowser } from './harness.js';
-import { builtSite } from './site.js';
+import { builtSite, inspectorTexts } from './site.js';
 
 const PATIENCE = { timeout: 45_000 };
 
@@ -192,6 +192,19 @@ eachBrowser((page) => {
     await press(label);
     await press(label);
     await expect.poll(cancelled, PATIENCE).toBe(0);
+  });
+
+  test('the inspector follows a tile through every queue, also after a reload', async () => {
+    await press('Reload');
+    await allReach('done');
+    const stages =
+      /^\S+ in tiles: done.*\nGET .* in network: done.*\ndecode in workers: done.*\npaint .* in frames: done/;
+    await expect
+      .poll(() => inspectorTexts(page, '.rows [role=img]'), PATIENCE)
+      .toContainEqual(expect.stringMatching(stages));
+    expect(await inspectorTexts(page, '.hosts .limit')).toEqual([
+      expect.stringMatching(/^learned limit \d/),
+    ]);
   });
 
   test("the page shows the loader's own source, and credits the data", async () => {

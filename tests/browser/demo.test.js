@@ -8,6 +8,7 @@ import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { serve } from '../../scripts/browsers/serve.ts';
 import { root } from '../../scripts/run.mjs';
 import { eachBrowser } from './harness.js';
+import { inspectorTexts } from './site.js';
 
 /** Open sea west of France. The most crowded part of the map lies to the east. */
 const ATLANTIC = { zoom: 5, latitude: 48, longitude: -8 };
@@ -172,20 +173,19 @@ eachBrowser((page) => {
     },
   );
 
-  test('the workers show which layer they are working on', async () => {
-    await page.evaluate(() => {
-      const panel = document.getElementById('workers');
-      window.captions = new Set();
-      new MutationObserver(() => {
-        for (const caption of panel.querySelectorAll('.meter .reading'))
-          window.captions.add(caption.textContent);
-      }).observe(panel, { childList: true, subtree: true });
-    });
+  test("the inspector shows each worker's lane, and each cell's stages", async () => {
     await byId('zoom-out').click();
-    // Labels have the lowest priority, so they are what some worker does last.
+    const titles = () => inspectorTexts(page, '[role=img]');
     await expect
-      .poll(() => page.evaluate(() => [...window.captions]), PATIENCE)
-      .toEqual(expect.arrayContaining(['labels', 'resting']));
+      .poll(titles, PATIENCE)
+      .toEqual(
+        expect.arrayContaining([
+          expect.stringMatching(/^worker 0 of workers/),
+          expect.stringMatching(
+            /^labels .* in cells: done.*\nlabels in workers: done.*\nlabels in frames: done/,
+          ),
+        ]),
+      );
   });
 
   test.for([

@@ -65,3 +65,14 @@ export function builtSite(pages, plugins = []) {
   });
   return site;
 }
+
+/** The text of each of those parts of the page's inspector, or the title of one that has none. */
+export function inspectorTexts(page, selector) {
+  return page.evaluate((selector) => {
+    const host = document.querySelector('framelane-inspector');
+    // Out of sight, it shows nothing new.
+    host?.scrollIntoView({ block: 'nearest' });
+    const parts = host?.shadowRoot.querySelectorAll(selector) ?? [];
+    return [...parts].map((part) => part.textContent || part.title);
+  }, selector);
+}

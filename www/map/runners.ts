@@ -1,14 +1,13 @@
 /** Two ways to run the same drawing jobs. Start here to see how the map uses framelane. */
 
-import { TaskManager, TaskPriority, WorkerPool } from 'framelane';
+import { Pool, TaskManager, TaskPriority, WorkerPool, type BaseQueue } from 'framelane';
 import { loadAtlas, type Atlas } from '../atlas/load.ts';
-import { workerName } from './activity.ts';
 import { LAYERS, type Geometry, type Layer } from './geometry.ts';
 import type { Cell } from './grid.ts';
 import type { Steps } from './paint.ts';
 import type { Handlers } from './worker.ts';
 
-export const PRIORITIES: Record<Layer, TaskPriority> = {
+const PRIORITIES: Record<Layer, TaskPriority> = {
   coastlines: TaskPriority.CRITICAL,
   detail: TaskPriority.NORMAL,
   labels: TaskPriority.IDLE,
@@ -30,50 +29,53 @@ export interface Runner {
 
 /** Workers shape each cell. The main thread paints it, a little in each frame. */
 export class ScheduledRunner implements Runner {
-  readonly manager = new TaskManager();
-  workers: WorkerPool<Handlers>;
+  readonly manager = new TaskManager({ name: 'frames' });
   /** How many cells the workers have shaped. */
   shaped = 0;
+  /** Each of its tasks is the parent of a cell's two stages, which follow it when it is cancelled. */
+  readonly #cells = new Pool({ name: 'cells', concurrency: Infinity });
+  #workers = createWorkers();
   readonly #atlasFolder: string;
-  readonly #reportChannel: string;
-  #workersStarted = 0;
 
-  constructor(atlasFolder: string, reportChannel: string) {
+  constructor(atlasFolder: string) {
     this.#atlasFolder = atlasFolder;
-    this.#reportChannel = reportChannel;
-    this.workers = this.#createPool();
   }
 
-  async run({ layer, cell, draw }: Job): Promise<void> {
-    const options = { priority: PRIORITIES[layer], name: layer };
-    const geometry = await this.workers.run(layer, [this.#atlasFolder, cell], options);
-    this.shaped++;
-    await this.manager.run(() => draw(geometry), options);
+  get queues(): BaseQueue[] {
+    return [this.#cells, this.#workers, this.manager];
+  }
+
+  run({ layer, cell, draw }: Job): Promise<void> {
+    return this.#cells.run(
+      async (parent) => {
+        const stage = { parent, name: layer };
+        const geometry = await this.#workers.run(layer, [this.#atlasFolder, cell], stage);
+        this.shaped++;
+        await this.manager.run(() => draw(geometry), stage);
+      },
+      { priority: PRIORITIES[layer], name: `${layer} ${cell.column},${cell.row}` },
+    );
   }
 
   terminate(): void {
-    this.workers.terminateAll();
-    this.manager.terminateAll();
+    this.#cells.terminateAll();
   }
 
   /** A worker asks for the atlas only once, and a pool whose workers fail to start rests for 30 s. */
   restart(): void {
-    this.workers.dispose();
-    this.workers = this.#createPool();
+    this.#workers.dispose();
+    this.#workers = createWorkers();
   }
+}
 
-  #createPool(): WorkerPool<Handlers> {
-    return new WorkerPool<Handlers>({
-      size: 3,
-      // A worker's first job waits for the atlas, and a slow network is no reason to replace it.
-      grace: 60_000,
-      create: () =>
-        new Worker(new URL('./worker.ts', import.meta.url), {
-          type: 'module',
-          name: workerName(this.#reportChannel, this.#workersStarted++),
-        }),
-    });
-  }
+function createWorkers(): WorkerPool<Handlers> {
+  return new WorkerPool<Handlers>({
+    name: 'workers',
+    size: 3,
+    // A worker's first job waits for the atlas, and a slow network is no reason to replace it.
+    grace: 60_000,
+    create: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+  });
 }
 
 /** Does each job on the spot, as a page without a scheduler would. */

@@ -2,24 +2,15 @@
 
 import { expose, transfer } from 'framelane/worker';
 import { loadAtlas, type Atlas } from '../atlas/load.ts';
-import { reporter } from './activity.ts';
 import { LAYERS, type Geometry, type Layer } from './geometry.ts';
 import type { Cell } from './grid.ts';
 
-const report = reporter(self.name);
 let loading: Promise<Atlas> | undefined;
-
-function load(folder: string): Promise<Atlas> {
-  report('loading');
-  return loadAtlas(folder).finally(() => report('resting'));
-}
 
 function handlerFor(layer: Layer) {
   return async (atlasFolder: string, cell: Cell): Promise<Geometry> => {
-    const atlas = await (loading ??= load(atlasFolder));
-    report(layer);
+    const atlas = await (loading ??= loadAtlas(atlasFolder));
     const geometry: Geometry = LAYERS[layer](atlas, cell);
-    report('resting');
     const arrays = [geometry.land, geometry.borders, geometry.places];
     return transfer(
       geometry,

@@ -4,6 +4,7 @@ import { everyFrame, find } from '../shared/dom.ts';
 import { pageReady } from '../shared/page-ready.ts';
 import { slider } from '../shared/slider.ts';
 import { Card } from './card.ts';
+import { CloseUp } from './close-up.ts';
 import type { Settings, Strategy } from './run.ts';
 import { PACING, RETRIES } from './strategies.ts';
 
@@ -15,11 +16,15 @@ function addCards(selector: string, strategies: Strategy[]): Card[] {
   return added;
 }
 
-const cards = [...addCards('#pacing', PACING), ...addCards('#retries', RETRIES)];
+const views = [
+  ...addCards('#pacing', PACING),
+  ...addCards('#retries', RETRIES),
+  new CloseUp([...PACING, ...RETRIES], RETRIES[0], settings),
+];
 
 function restart(change: Partial<Settings> = {}): void {
   Object.assign(settings, change);
-  for (const card of cards) card.restart(settings);
+  for (const view of views) view.restart(settings);
 }
 
 slider('concurrency', '', (concurrency) => restart({ concurrency }));
@@ -30,5 +35,5 @@ find('#again', HTMLButtonElement).addEventListener('click', () => restart());
 await pageReady();
 
 everyFrame(() => {
-  for (const card of cards) card.update();
+  for (const view of views) view.update();
 });

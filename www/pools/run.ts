@@ -1,4 +1,4 @@
-import type { RetryOptions, Task } from 'framelane';
+import { Pool, type PoolOptions, type RetryOptions, type Task } from 'framelane';
 import * as recipes from './recipes/index.ts';
 import { Server } from './server.ts';
 import { REQUESTS, type Request } from './workload.ts';
@@ -17,6 +17,7 @@ export interface Settings {
 
 /** What a recipe has to work with. */
 export interface Scene extends Pick<RetryOptions, 'jitter'> {
+  Pool: new (options: PoolOptions) => Pool<string>;
   requests: readonly Request[];
   send: (request: Request, task: Task) => Promise<void>;
   signal: AbortSignal;
@@ -29,11 +30,15 @@ export class Run {
   readonly #controller = new AbortController();
   #duration: number | undefined;
 
-  constructor({ recipe, jitter }: Strategy, { concurrency, failureRate }: Settings) {
+  constructor(
+    { recipe, jitter }: Strategy,
+    { concurrency, failureRate }: Settings,
+    kind: Scene['Pool'] = Pool,
+  ) {
     const server = (this.server = new Server(failureRate));
     const { signal } = this.#controller;
     const send: Scene['send'] = (request, task) => server.send(request, task.attempt);
-    recipes[recipe]({ requests: REQUESTS, send, signal, concurrency, jitter }).then(
+    recipes[recipe]({ Pool: kind, requests: REQUESTS, send, signal, concurrency, jitter }).then(
       () => (this.#duration = server.now),
       (error: unknown) => {
         if (!signal.aborted) reportError(error);

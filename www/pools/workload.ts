@@ -3,6 +3,7 @@ import { mersenne } from 'pure-rand/generator/mersenne';
 
 export interface Request {
   id: number;
+  name: string;
   /** How long the server takes to answer it. */
   latency: number;
   urgent: boolean;
@@ -22,6 +23,7 @@ export function chance(...keys: number[]): number {
 /** Most answers are quick and a few are slow, as on a real network. */
 export const REQUESTS: readonly Request[] = Array.from({ length: SIZE }, (_, id) => ({
   id,
+  name: `request ${id + 1}`,
   latency: 70 + 400 * chance(id) ** 3,
   urgent: (id + 1) % URGENT_EVERY === 0,
 }));

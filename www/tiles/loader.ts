@@ -1,48 +1,56 @@
 import {
-  Pool,
   TaskGroup,
   TaskManager,
   WorkerPool,
 } from 'framelane';
+import { Fetcher } from 'framelane/fetch';
 import { create, type Decoder } from './decoder.ts';
-import { download } from './network.ts';
+import { simulated } from './network.ts';
 import { paint } from './paint.ts';
 import type { Tile } from './tile.ts';
 
-const network = new Pool({
-  concurrency: 4,
+export const network = new Fetcher({
+  name: 'network',
   timeout: 10_000,
-  retry: 4,
+  fetch: simulated, // as slow as the sliders say
 });
-let workers = new WorkerPool<Decoder>({ create });
-const frames = new TaskManager({ processLimitTime: 'auto' });
+const startWorkers = () =>
+  new WorkerPool<Decoder>({ name: 'workers', create });
+export let workers = startWorkers();
+export const frames = new TaskManager({
+  name: 'frames',
+  processLimitTime: 'auto',
+});
 
-// Whenever the view moves: loader.update(tilesInView)
+// As the view moves: loader.update(tilesInView)
 export const loader = new TaskGroup({
-  key: (tile: Tile) => tile.url,
+  name: 'tiles',
+  key: (tile: Tile) => tile.name,
   rank: (tile) => tile.distanceFromCentre,
-  concurrency: 8,
+  concurrency: 12,
   async run(tile, parent) {
-    parent.on('error', () => tile.show('failed'));
-    const bytes = await network.run(
-      ({ signal }) => download(tile, signal),
-      { parent },
-    );
+    const reply = await network.fetch(tile.url, {
+      parent,
+    });
+    const bytes = await reply.arrayBuffer();
     tile.show('decoding');
     const shapes = await workers.run('decode', [bytes], {
+      name: 'decode',
       parent,
       transfer: [bytes],
     });
     tile.show('drawing');
-    await frames.run(() => paint(tile, shapes), { parent });
+    await frames.run(() => paint(tile, shapes), {
+      name: `paint ${tile.name}`,
+      parent,
+    });
     tile.show('done');
   },
 });
-loader.on('task:enroll', (job) => job.item.show('waiting'));
 
 export function reset() {
-  loader.terminateAll();
-  // A pool whose workers failed to start rests for 30 s.
+  // A pool whose workers fail to start rests for 30 s.
   workers.dispose();
-  workers = new WorkerPool<Decoder>({ create });
+  workers = startWorkers();
+  loader.terminateAll();
 }

@@ -1,14 +1,15 @@
 /** The tiles page: the map, its controls and its instruments. */
 
 import { everyFrame, find, setText } from '../shared/dom.ts';
-import { startFrameChart } from '../shared/frame-chart.ts';
 import { attachGestures } from '../shared/gestures.ts';
+import { inspect } from '../shared/inspector.ts';
 import { pageReady } from '../shared/page-ready.ts';
 import { slider } from '../shared/slider.ts';
 import { listing } from './listing.ts';
-import { loader } from './loader.ts';
+import { frames, loader, network, workers } from './loader.ts';
 import { conditions } from './network.ts';
 import { REGIONS } from './regions.ts';
+import { followStages } from './stages.ts';
 import { TileMap } from './tile-map.ts';
 
 const byId = (id: string) => find(`#${id}`, HTMLElement);
@@ -16,6 +17,12 @@ const byId = (id: string) => find(`#${id}`, HTMLElement);
 slider('latency', ' ms', (latency) => (conditions.latency = latency));
 slider('failure-rate', '%', (percent) => (conditions.failureRate = percent / 100));
 byId('listing').append(...listing());
+followStages();
+
+const showQueues = () => inspect([loader, network, workers, frames]);
+showQueues();
+// A reset has replaced the workers.
+loader.on('terminate:all', showQueues);
 
 // The map measures its element and writes names in the page's typeface, so both must be ready.
 await pageReady();
@@ -41,7 +48,6 @@ byId('regions').append(...buttons);
 
 const cancelled = byId('cancelled');
 const rows = document.querySelectorAll<HTMLElement>('#stages [data-stage]');
-startFrameChart(find('#frames', HTMLCanvasElement), byId('worst-frame'));
 everyFrame(() => {
   const stages: string[] = [...map.tiles.values()].map((tile) => tile.stage);
   for (const row of rows) {

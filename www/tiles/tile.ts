@@ -14,6 +14,7 @@ export type Stage =
 
 /** A square for as long as it stays in view. The stylesheet colours it by its stage. */
 export class Tile {
+  readonly name: string;
   readonly url: string;
   readonly element = document.createElement('div');
   readonly canvas = this.element.appendChild(document.createElement('canvas'));
@@ -25,6 +26,7 @@ export class Tile {
     readonly square: Square,
     readonly marker: HTMLElement,
   ) {
+    this.name = square.path.replace(/^.*\/|\.mvt$/g, '').replaceAll('-', '/');
     this.url = `data/${square.path}`;
     this.element.className = 'tile';
     this.element.dataset.path = square.path;

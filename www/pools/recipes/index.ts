@@ -1,9 +1,9 @@
 /** The body of each function is both what a card runs and what it shows. */
 
-import { Pool } from 'framelane';
 import type { Scene } from '../run.ts';
 
 export async function sequential({
+  Pool,
   requests,
   send,
   signal,
@@ -14,6 +14,7 @@ export async function sequential({
 }
 
 export async function allAtOnce({
+  Pool,
   requests,
   send,
   signal,
@@ -24,16 +25,19 @@ export async function allAtOnce({
 }
 
 export async function chunks({
+  Pool,
   requests,
   send,
   signal,
   concurrency,
 }: Scene) {
   const pool = new Pool({ concurrency });
-  const size = pool.concurrency;
   const rest = [...requests];
   while (rest.length > 0) {
-    const chunk = rest.splice(0, size);
+    const chunk = rest.splice(
+      0,
+      concurrency,
+    );
     await pool
       .map(chunk, send, { signal })
       .settled();
@@ -41,6 +45,7 @@ export async function chunks({
 }
 
 export async function slidingWindow({
+  Pool,
   requests,
   send,
   signal,
@@ -52,6 +57,7 @@ export async function slidingWindow({
 }
 
 export async function priority({
+  Pool,
   requests,
   send,
   signal,
@@ -63,6 +69,7 @@ export async function priority({
       priority: r.urgent
         ? 'critical'
         : 'normal',
+      name: r.name,
       signal,
     }),
   );
@@ -70,6 +77,7 @@ export async function priority({
 }
 
 export async function rateLimit({
+  Pool,
   requests,
   send,
   signal,
@@ -85,6 +93,7 @@ export async function rateLimit({
 }
 
 export async function retry({
+  Pool,
   requests,
   send,
   signal,

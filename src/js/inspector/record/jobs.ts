@@ -16,8 +16,9 @@ export interface Job {
   _omitted: number;
   /** How many of its timelines have yet to end. */
   _unsettled: number;
-  /** Grows with the time of its first start, or until then of its enrolment. */
+  /** Moves it to the top when it is enrolled, when it starts, and when its first stage does. */
   _order: number;
+  _hasStartedStage: boolean;
   _end: number;
 }
 
@@ -46,7 +47,9 @@ export class JobLog {
     const [timeline, job] = entry;
     timeline._run(performance.now());
     this._version++;
-    if (timeline === job._own && !timeline._retries) job._order = this._version;
+    if (timeline._retries || job._hasStartedStage) return;
+    job._order = this._version;
+    job._hasStartedStage = timeline !== job._own;
   }
 
   _onRetry(task: Task): void {
@@ -112,6 +115,7 @@ export class JobLog {
       _omitted: 0,
       _unsettled: 0,
       _order: order,
+      _hasStartedStage: false,
       _end: Infinity,
     };
     job._unsettled++;

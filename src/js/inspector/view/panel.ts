@@ -38,11 +38,14 @@ export class Panel {
     this._jobs = new JobsView(_recording, signal);
     const column = (...views: { _element: HTMLElement }[]) =>
       element('div', 'column', ...views.map((view) => view._element));
-    this._body = scroller(
-      'body',
-      'Readings',
+    const columns = [
       column(this._frames, this._workers, this._hosts),
       column(this._queues, this._steps),
+    ];
+    this._body = element(
+      'div',
+      'scroller body',
+      scroller('readings', 'Readings', ...columns),
       this._jobs._element,
     );
 
@@ -52,6 +55,8 @@ export class Panel {
     this._collapse.setAttribute('aria-expanded', 'true');
     const bar = element('div', 'bar', element('h2', '', this._collapse), clear, this._pause);
     const panel = element('div', 'panel', bar, this._body);
+    // One queue has too little to fill two columns.
+    panel.classList.toggle('several', _recording._sources.length > 1);
     panel.setAttribute('role', 'region');
     panel.setAttribute('aria-label', 'framelane inspector');
     panel.addEventListener('keydown', (event) => this._onKey(event), { signal });

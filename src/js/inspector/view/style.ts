@@ -78,7 +78,7 @@ canvas { display: block; contain: strict }
 .frames canvas { width: 100%; height: 44px; margin-bottom: 3px }
 .used::before { background: ${COLORS._good} }
 
-.queues li, .hosts li { flex-wrap: wrap; align-content: start; min-height: ${2 * ROW}px }
+.queues li, .hosts li { flex-wrap: wrap; align-content: start; min-height: 34px }
 .queues li::after, .hosts li::after { content: ''; order: 1; width: 100% }
 .queues .name { flex: 1 1 48px }
 .priorities, .reasons, .limit, .back-off { order: 2; line-height: 15px; overflow-wrap: anywhere }
@@ -94,7 +94,7 @@ canvas { display: block; contain: strict }
 
 .jobs { display: flex; flex-direction: column }
 .jobs .heading { margin-bottom: 0 }
-.waterfall { flex: 1 0 ${11 * ROW}px; margin-right: -10px }
+.waterfall { flex: 1 0 ${11 * ROW}px; min-height: ${4 * ROW}px; margin-right: -10px }
 .waterfall canvas { position: absolute; width: 100%; height: 100% }
 .rows { position: absolute; inset: ${ROW}px 0 0; contain: strict; overflow-anchor: none }
 .rows:focus-visible { outline-offset: 2px }
@@ -107,15 +107,17 @@ canvas { display: block; contain: strict }
 .legend .failed::before { width: 8px; height: 4px; border: 2px solid ${COLORS._bad}; background: none }
 .legend .cancelled::before { width: 2px; height: 12px; background: ${COLORS._text} }
 
-@container (width >= 520px) {
-  .body { display: grid; grid-template: auto 1fr / 1fr 1fr }
-  .column + .column, .jobs { box-shadow: -1px 0 ${COLORS._line} }
-  .jobs { grid-column: span 2 }
+@container (width < 480px) { .readings { overflow: visible } }
+@container (width >= 480px) {
+  .body { display: grid; grid-template: minmax(0, 1fr) / minmax(220px, 2fr) 3fr }
+  .jobs { border-left: 1px solid ${COLORS._line} }
+  .waterfall { flex-shrink: 1 }
 }
-@container (width >= 780px) {
-  .body { grid-template: 1fr / minmax(236px, 1fr) minmax(220px, 1fr) 1.7fr }
-  .jobs { grid-column: auto; position: sticky; top: 0 }
-  .waterfall { flex-basis: ${6 * ROW}px }
+@container (width >= 740px) {
+  .body { grid-template-columns: 300px 1fr }
+  .several .body { grid-template-columns: clamp(440px, 54%, 620px) 1fr }
+  .several .readings { display: grid; grid-template-columns: 1fr 1fr }
+  .several .column + .column { border-left: 1px solid ${COLORS._line} }
 }
 @media (pointer: coarse), (width < 520px) { .panel { --target: 44px } }
 @media (width < 520px) { :host([floating]) .panel { max-height: 60dvh } }
