@@ -27,13 +27,16 @@ export class JobsView {
     const rows = this._rows._element;
     this._chart = new Chart(signal, () => this._refresh());
     this._chart._element.setAttribute('aria-hidden', 'true');
-    const onScroll = () => {
+    const catchUp = () => {
       this._scrollTop = rows.scrollTop;
-      this._refresh();
+      // Standing still, it has described every row already.
+      if (_recording._isOn()) return this._refresh();
+      this._painted = -1;
+      this._draw();
     };
-    rows.addEventListener('scroll', onScroll, { signal });
+    rows.addEventListener('scroll', catchUp, { signal });
     // Jobs move down between two updates, and a tooltip has to be about the one that is pointed at.
-    rows.addEventListener('pointerover', () => this._refresh(), { signal });
+    rows.addEventListener('pointerover', catchUp, { signal });
     const filter = button('Unfinished', signal, () => {
       this._isFiltered = !this._isFiltered;
       filter.setAttribute('aria-pressed', `${this._isFiltered}`);
