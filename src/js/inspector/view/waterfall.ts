@@ -22,7 +22,7 @@ const SCROLLBAR = 12;
 export function paintWaterfall(chart: Chart, jobs: Job[], top: number, now: number): void {
   chart._clear();
   if (!jobs.length) return;
-  const left = Math.round(Math.min(240, Math.max(88, 0.27 * chart._width)));
+  const left = Math.round(Math.min(240, Math.max(102, 0.27 * chart._width)));
   const right = chart._width - SCROLLBAR - STATUS_WIDTH - GAP;
   // It ends with the last of these jobs, so it stands still once they are over.
   const end = Math.min(now, Math.max(...jobs.map((job) => job._end)));
