@@ -40,6 +40,8 @@ eachBrowser((page) => {
   beforeEach(async () => {
     await page.driver.manage().window().setRect({ width: 1000, height: 800 });
     await page.goto(`${page.origin}/tests/browser/pages/inspector.html`);
+    // WebKit's driver may return before the page's module has run.
+    await eventually(() => page.evaluate(() => 'probe' in window)).toBe(true);
   });
 
   afterEach(async () => {
@@ -459,7 +461,7 @@ eachBrowser((page) => {
       [like(/^first in pool: running/)],
       [like(/^second in pool: waits for slot/)],
     ]);
-    await page.evaluate(() => (window.finish(), probe.sleep(700)));
+    await page.evaluate(() => (window.finish(), probe.sleep(1200)));
     expect(await picture()).toEqual(before);
     await press('Resume');
     expect(await jobs()).toEqual([[like(/^second in pool: running/)]]);

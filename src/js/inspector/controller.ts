@@ -2,11 +2,12 @@ import type { BaseQueue } from '../index.js';
 import { Recording } from './record/recording.js';
 import { Panel } from './view/panel.js';
 
+/** Between two drawings it rests this many times as long as one takes, so a slow device gets fewer. */
+const REST = 800;
+const SHORTEST_REST = 50;
+const LONGEST_REST = 1000;
 /** Changing any text costs a layout and a paint, and figures that change faster cannot be read. */
 const SAMPLE_INTERVAL = 500;
-/** Between two drawings it rests this many times as long as one takes, so a slow device gets fewer. */
-const REST = 400;
-const SHORTEST_REST = 50;
 
 /** Decides when to record, and when to show what has been recorded. */
 export class Controller {
@@ -62,8 +63,8 @@ export class Controller {
     this._recording._onFrame(time);
     // Scrolled away, it still records: on a phone, one uses the page and then scrolls to the panel.
     if (!this._panel._isInView) return;
-    const rest = Math.max(REST * this._drawingTime, SHORTEST_REST);
-    const untilSample = this._sampledAt + SAMPLE_INTERVAL - time;
+    const rest = Math.min(Math.max(REST * this._drawingTime, SHORTEST_REST), LONGEST_REST);
+    const untilSample = this._sampledAt + Math.max(SAMPLE_INTERVAL, rest) - time;
     // The charts are always drawn with the figures, which they have to agree with.
     if (untilSample > 0 && Math.min(time - this._drawnAt, untilSample) < rest) return;
     if (untilSample <= 0) this._recording._sample();

@@ -67,7 +67,8 @@ globalThis.probe = {
     /** Which kinds of work go on over the next moment. */
     globalThis.activity = async () => {
       calls.inspect = calls.requestAnimationFrame = 0;
-      await common.sleep(800);
+      // Longer than the inspector ever leaves between two samples.
+      await common.sleep(1200);
       return {
         listens: listeners.size > 0,
         samples: calls.inspect > 0,
