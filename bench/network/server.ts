@@ -12,7 +12,8 @@ function refusing(limitAt: (time: number) => number): Behaviour {
   const start = performance.now();
   let active = 0;
   return (response) => {
-    if (active >= limitAt(performance.now() - start)) return void response.writeHead(429).end();
+    if (active >= limitAt(performance.now() - start))
+      return void Object.assign(response, { statusCode: 429 }).end();
     active++;
     setTimeout(() => response.end(`${active--}`), between(SERVICE.least, SERVICE.most));
   };
