@@ -120,6 +120,18 @@ eachHost((inPage) => {
     expect(started).toBe(3);
   });
 
+  test('terminateAll has it try again', async () => {
+    const results = await inPage(async ({ open }) => {
+      const rig = open({ script: 'absent.js' });
+      await rig.run('echo');
+      rig.script = 'worker.js';
+      const before = await rig.run('echo', ['early']);
+      rig.queue.terminateAll();
+      return [before, await rig.run('echo', ['again'])];
+    });
+    expect(results).toEqual([like(/failed to start/), 'again']);
+  });
+
   test('a script that fails to load once loses no task', async () => {
     const results = await inPage(async ({ open, times, until }) => {
       const rig = open({ script: 'absent.js' });

@@ -61,7 +61,7 @@ export class ScheduledRunner implements Runner {
     this.#cells.terminateAll();
   }
 
-  /** A worker asks for the atlas only once, and a pool whose workers fail to start rests for 30 s. */
+  /** A worker asks for the atlas only once. */
   restart(): void {
     this.#workers.dispose();
     this.#workers = createWorkers();

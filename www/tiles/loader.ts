@@ -14,9 +14,10 @@ export const network = new Fetcher({
   timeout: 10_000,
   fetch: simulated, // as slow as the sliders say
 });
-const startWorkers = () =>
-  new WorkerPool<Decoder>({ name: 'workers', create });
-export let workers = startWorkers();
+export const workers = new WorkerPool<Decoder>({
+  name: 'workers',
+  create,
+});
 export const frames = new TaskManager({
   name: 'frames',
   processLimitTime: 'auto',
@@ -47,10 +48,3 @@ export const loader = new TaskGroup({
     tile.show('done');
   },
 });
-
-export function reset() {
-  // A pool whose workers fail to start rests for 30 s.
-  workers.dispose();
-  workers = startWorkers();
-  loader.terminateAll();
-}

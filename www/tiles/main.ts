@@ -19,10 +19,7 @@ slider('failure-rate', '%', (percent) => (conditions.failureRate = percent / 100
 byId('listing').append(...listing());
 followStages();
 
-const showQueues = () => inspect([loader, network, workers, frames]);
-showQueues();
-// A reset has replaced the workers.
-loader.on('terminate:all', showQueues);
+inspect([loader, network, workers, frames]);
 
 // The map measures its element and writes names in the page's typeface, so both must be ready.
 await pageReady();

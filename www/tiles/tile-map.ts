@@ -1,6 +1,6 @@
 import type { PanZoom } from '../shared/gestures.ts';
 import { Camera } from './camera.ts';
-import { loader, reset } from './loader.ts';
+import { loader, workers } from './loader.ts';
 import { Overview } from './overview.ts';
 import { squaresOf, type Region } from './regions.ts';
 import { Tile } from './tile.ts';
@@ -33,7 +33,9 @@ export class TileMap implements PanZoom {
   }
 
   reload(): void {
-    reset();
+    loader.terminateAll();
+    // Workers that have failed to start are tried again.
+    workers.terminateAll();
     this.cancelled = 0;
     for (const tile of this.tiles.values()) tile.remove();
     this.tiles.clear();

@@ -3,6 +3,7 @@ import { enroll } from '../../core/enroll.js';
 import { aPriorityList, Priorities } from '../../core/priorities.js';
 import { taskDefaults } from '../../core/slot-options.js';
 import { trackFor } from '../../core/trace.js';
+import { forget_failed_starts } from '../../engine/generated/engine.js';
 import type { MapOptions, Source } from '../../map/options.js';
 import { Results } from '../../map/results.js';
 import { BaseQueue, type Queue } from '../../queue.js';
@@ -106,6 +107,12 @@ export class WorkerPool<Api extends object = Handlers, Priority extends string =
     if (!Array.isArray(args)) throw is.invalid('args', 'an array', args);
     this._core._executor._checkAction(is.string(name, 'name'));
     return this._core._executor._setUp(name as string, args);
+  }
+
+  /** It also forgets that workers have failed to start, so the next task tries again. */
+  override terminateAll(): void {
+    forget_failed_starts(this._core._handle);
+    super.terminateAll();
   }
 
   /** Calls an exposed handler with each item, as `Pool.map` does a function. */
