@@ -11,8 +11,8 @@ export const GESTURE = 300;
 
 export const TASK_COST = { least: 0.1, most: 2 };
 
-/** It pans at the mean speed of a trip's pans, in tiles a frame, and draws a tile in so many steps. */
-export const BUSY_MAP = { speed: 0.28, steps: 20 };
+/** It pans this many tiles a frame, nearly twice the mean of a trip's pans, and draws a tile in so many steps. */
+export const BUSY_MAP = { speed: 0.5, steps: 20 };
 
 /** Workers report each decoding here: nothing else shows one whose result is thrown away. */
 export const DECODINGS = 'decodings';

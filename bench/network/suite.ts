@@ -84,7 +84,7 @@ const FULL = 1.05;
 const urgent: Case = async (session) => {
   if (!session.wants(OURS)) return undefined;
   using server = await startServer();
-  const settings = [undefined, 3, 4, 5, 6, 8, 24];
+  const settings = [undefined, 4, 6, 8, 12, 24];
   const params = { url: `${server.url}/link/0`, size: session.scale(500) };
   const entries = settings.map((concurrency) => entry('urgent', OURS, { ...params, concurrency }));
   const figures = await session.sample(entries, elapsed, 3);

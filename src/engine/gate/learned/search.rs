@@ -32,9 +32,11 @@ const HOLDS_PER_REST: f64 = 20.0;
 const LONGEST_PAUSE: Millis = 300_000.0;
 const LONGEST_UNCONFIRMED_PAUSE: Millis = 5000.0;
 
-/// Latency doubles with the limit where a server is saturated, and stays put where it is not. A higher
-/// limit pays while latency makes less than this share of that rise.
-const SATURATION: f64 = 0.6;
+/// Latency doubles with the limit where a server is saturated, and stays put where it is not. Its share of
+/// the limit's change must be less than the first for a higher limit to be kept, and more than the second
+/// for a lower one. In between, the limit stays, so that noise does not move it.
+const UNSATURATED: f64 = 0.7;
+const SATURATED: f64 = 0.8;
 /// A rise in latency, in doublings, that calls for a lower limit to be tried without waiting.
 const SLOWDOWN: f64 = 0.8;
 
@@ -46,9 +48,9 @@ struct Level {
 }
 
 impl Level {
-    fn pays_over(self, lower: Self) -> bool {
-        let rise = log2(f64::from(self.limit) / f64::from(lower.limit));
-        self.latency - lower.latency < SATURATION * rise
+    /// The share of the change in the limit, from `other`, that latency has made.
+    fn saturation(self, other: Self) -> f64 {
+        (self.latency - other.latency) / log2(f64::from(self.limit) / f64::from(other.limit))
     }
 }
 
@@ -204,7 +206,7 @@ impl Search {
         // A limit that is too high delays urgent requests, so its trial ends as soon as it looks to have failed.
         if let (Phase::Trying { from }, Some(least)) = (self.phase, self.round.least_mean())
             && self.limit > from.limit
-            && !(Level { limit: self.limit, latency: least }).pays_over(from)
+            && (Level { limit: self.limit, latency: least }).saturation(from) > SATURATED
         {
             return Some(least);
         }
@@ -223,16 +225,20 @@ impl Search {
 
     fn judge(&mut self, from: Level, here: Level, now: Millis) {
         let is_higher = here.limit > from.limit;
-        let has_paid = if is_higher { here.pays_over(from) } else { !from.pays_over(here) };
+        let has_paid = if is_higher {
+            here.saturation(from) < UNSATURATED
+        } else {
+            here.saturation(from) > SATURATED
+        };
         if has_paid {
             self.rest = FIRST_REST;
             return self.try_from(here, now);
         }
         (self.limit, self.proven) = (from.limit, self.proven.min(from.limit));
         if is_higher {
-            // It is saturated at the higher limit, and so may be at this one too.
-            self.next = Move::Down;
-            return self.try_from(from, now);
+            // It is saturated at the higher limit, and so may be at this one too. That is measured afresh.
+            (self.next, self.phase) = (Move::Down, Phase::Resting { requests: 0, latency: None });
+            return self.begin_round(now);
         }
         self.settle(now);
     }
