@@ -6,7 +6,7 @@ import { BUSY_MAP } from './plan.ts';
 const NAMES = ['no inspector', 'inspector open'];
 const FRAMES = 180;
 const JOBS = 100_000;
-const ROUNDS = 3;
+const ROUNDS = 7;
 
 export const inspector: Case = async (session) => {
   // Only Chromium reports a thread's time, style and layout included, and its memory.

@@ -84,13 +84,15 @@ export class SliceExecutor implements Executor {
 
   private _performTimed(kind: StepKind, id: number, entry: Task | Attempt): Ending {
     const { _core: core } = this;
-    const [task, context] = [taskOf(entry), entry._context];
+    const task = taskOf(entry);
+    const context = entry._context;
+    const clock = performance;
     const title = core._track && titleOf(task);
-    const start = performance.now();
+    const start = clock.now();
     if (core._track) this._tracedSince ??= start;
     // Listeners may change the queue, so it has to be up to date.
     engine.end_step(core._handle, this._local._perform(kind, id));
-    const duration = performance.now() - start;
+    const duration = clock.now() - start;
     if (title !== undefined) core._track?._draw(title, { start, duration }, 'secondary');
     within(context, () => core._listeners?._emit('task:step', task, duration));
     return NONE;
