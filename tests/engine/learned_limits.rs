@@ -36,7 +36,16 @@ fn a_server_that_refuses_is_kept_busy_and_seldom_has_to() {
 #[test]
 fn a_limit_that_falls_and_recovers_is_followed() {
     let limit = |now| if (1500.0..3500.0).contains(&now) { 4 } else { 20 };
-    assert_near_ideal(Server { limit, ..Server::PLAIN }, 1400, ideal(1400, 20) + 0.8 * 2000.0);
+    // Each run counts, since it is luck how long before the recovery the last trial comes.
+    for seed in 0..30 {
+        let tally = load(Server { limit, ..Server::PLAIN }, 1400, None, &mut Rng::with_seed(seed));
+        let ratio = tally.time / (ideal(1400, 20) + 0.8 * 2000.0);
+        assert!(
+            ratio < 1.2 && tally.refused <= 84 && tally.lost == 0,
+            "{ratio}, {}",
+            tally.refused
+        );
+    }
 }
 
 #[test]

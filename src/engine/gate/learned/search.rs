@@ -7,7 +7,7 @@
 use core::mem;
 
 use super::round::{Round, log2};
-use crate::engine::{Millis, larger, smaller};
+use crate::engine::{Millis, NEVER, larger, smaller};
 
 /// What a browser allows one HTTP/1.1 server.
 pub const FIRST_LIMIT: u32 = 6;
@@ -26,6 +26,9 @@ const FINE: f64 = 0.1;
 /// The requests that are served between two trials: at first, and at most.
 const FIRST_REST: u32 = 16;
 const LONGEST_REST: u32 = 512;
+/// A server that has fallen below what it took may well recover, so for this long its rests stay short.
+const RECOVERY: Millis = 10_000.0;
+const LONGEST_REST_IN_RECOVERY: u32 = 24;
 /// A trial may cost another hold, so the next waits for this many times the last. One refusal may have
 /// been chance, so that wait is short until a second has confirmed it.
 const HOLDS_PER_REST: f64 = 20.0;
@@ -85,6 +88,7 @@ pub struct Search {
     ceiling: u32,
     /// A higher one from before, which a server that has recovered is likely to be back at.
     former_ceiling: u32,
+    fell_at: Millis,
     phase: Phase,
     round: Round,
     next: Move,
@@ -102,6 +106,7 @@ impl Default for Search {
             proven: 0,
             ceiling: 0,
             former_ceiling: 0,
+            fell_at: -NEVER,
             phase: Phase::Resting { requests: 0, latency: None },
             round: Round::default(),
             next: Move::Up(FIRST_LIMIT),
@@ -143,12 +148,16 @@ impl Search {
             larger(self.rests_until, now + hold + smaller(HOLDS_PER_REST * hold, longest));
         if self.limit < self.proven {
             self.former_ceiling = self.former_ceiling.max(self.proven);
+            self.fell_at = now;
             return self.begin_round(now);
         }
         if is_confirmed {
             self.lengthen_rest();
         } else if self.limit != self.ceiling {
             self.rest = FIRST_REST;
+        }
+        if self.limit < self.former_ceiling && now - self.fell_at < RECOVERY {
+            self.rest = self.rest.min(LONGEST_REST_IN_RECOVERY);
         }
         (self.ceiling, self.next) = (self.limit, Move::Up(1));
         self.rest_from(now);
