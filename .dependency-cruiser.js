@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   'workers/host/': [...BELOW_CLASSES, ...WORKER_SHARED],
   'frames/': [...BELOW_CLASSES, 'workers/host/'],
   'post-task/': ['index.ts'],
-  'inspector/': ['index.ts'],
+  'inspector/': ['support/(is-object|validate).ts', 'index.ts'],
   'inspector/record/': ['index.ts'],
 };
 

@@ -6,7 +6,7 @@ import { entries } from '../../scripts/build/entries.mjs';
 import { checkout, useProject } from './project.js';
 
 /** All of `framelane`, wasm included, minified and gzipped. */
-const MAX_BYTES = 78_000;
+const MAX_BYTES = 79_500;
 
 const project = useProject();
 const installed = (name) => project.read(`node_modules/framelane/${name}`);

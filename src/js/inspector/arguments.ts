@@ -1,18 +1,7 @@
 /** By shape, since a queue may come from another build, and a container from another window. */
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null;
-
-function describe(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value === 'function') return 'a function';
-  if (Array.isArray(value)) return 'an array';
-  return isObject(value) ? 'an object' : String(value);
-}
-
-function invalid(name: string, expected: string, value: unknown): TypeError {
-  return new TypeError(`${name} must be ${expected}, not ${describe(value)}`);
-}
+import { isObject } from '../support/is-object.js';
+import { invalid } from '../support/validate.js';
 
 function isQueue(value: unknown): boolean {
   if (!isObject(value)) return false;

@@ -1,4 +1,4 @@
-/** `framelane/inspector`. It imports only types, so it takes the queues of any build of the package. */
+/** `framelane/inspector`. It knows queues only by their public types, so it takes those of any build. */
 
 import type { BaseQueue } from '../index.js';
 import { checkArguments } from './arguments.js';
