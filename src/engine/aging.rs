@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::backlog::Backlog;
+use super::gate::partitions::UNNAMED;
 use super::gate::{Gates, Task};
 use super::table::Table;
 use super::{Millis, NEVER, TaskId, smaller};
@@ -74,8 +75,7 @@ fn first_like(id: TaskId, backlog: &mut Backlog, gates: &Gates) -> TaskId {
     let lane = usize::from(backlog.entry(id).lane);
     let in_line = backlog.lanes()[lane].has_line().then(|| backlog.head(lane));
     let first = earlier(id, in_line, backlog);
-    let parked =
-        backlog.constraints(first).group.and_then(|group| backlog.first_parked_in(group, lane));
+    let parked = backlog.first_parked_in(backlog.constraints(first).group.unwrap_or(UNNAMED), lane);
     earlier(first, parked.filter(|&id| !gates.parks(Task { id, backlog })), backlog)
 }
 

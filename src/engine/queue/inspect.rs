@@ -107,7 +107,12 @@ impl Queue {
             Err(Refusal { reason, wait: Wait::InLine(until) }) => {
                 // When a rate opens for a task depends on all those before it.
                 let is_known = ahead.is_none() || reason != Reason::Rate;
-                ahead.get_or_insert(reason);
+                // Only a task without a partition waits in line for one, and its limit is just slots.
+                ahead.get_or_insert(if reason == Reason::Partition {
+                    Reason::Slot
+                } else {
+                    reason
+                });
                 (Some(reason), if is_known { until } else { NEVER })
             }
             Err(Refusal { reason, .. }) => {

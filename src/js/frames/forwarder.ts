@@ -64,8 +64,8 @@ export class Forwarder implements Delegate, Dependent, Sender {
   /** In a pool that others share, their tasks come in between, so it may take several looks. */
   _inspect(limit: number): TaskReport[] {
     const wanted = Math.min(limit, this._tasks.size);
-    const isOurs = ({ task }: TaskReport) =>
-      this._tasks.has(task) || this._pool !== this._settings.workers;
+    const isOurs = ({ task, state }: TaskReport) =>
+      this._pool !== this._settings.workers || (state !== 'stopping' && this._tasks.has(task));
     for (let count = limit; this._pool; count *= 4) {
       const all = this._pool._core._inspect(count);
       const ours = all.filter(isOurs);

@@ -70,6 +70,11 @@ function abortTask(world, subject) {
   task.abort(world.random.pick([undefined, boom]));
 }
 
+function abortOwn(world, task) {
+  interfere(world, ({ job }) => !job || job === task);
+  task.abort();
+}
+
 function abortSignal(world) {
   const { controller } = world;
   world.root.controller = new AbortController();
@@ -209,6 +214,7 @@ const WEIGHTED = [
   [7, changeView],
   [6, requestOne],
   [8, abortTask],
+  [0, abortOwn],
   [2, abortSignal],
   [6, move],
   [6, rerank],

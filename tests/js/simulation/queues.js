@@ -166,7 +166,8 @@ function listen(world, model) {
       task.status === 'running' || model.kind === 'manager',
       `task:start came with status ${task.status}`,
     );
-    if (world.random.chance(0.02)) world.operate('abortTask', task);
+    // To do anything else would come between a start and the checks of it.
+    if (world.random.chance(0.02)) world.operate('abortOwn', task);
   });
   queue.on('task:error', (error, task) => {
     world.checkError(error);

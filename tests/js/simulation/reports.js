@@ -74,6 +74,8 @@ function isInOrder({ priorities }, waiting) {
   const laneOf = (task) => priorities.indexOf(task.priority);
   return line.slice(1).every(({ task }, index) => {
     const before = line[index].task;
-    return (laneOf(task) - laneOf(before) || task.rank - before.rank) >= 0;
+    return task.priority === before.priority
+      ? task.rank >= before.rank
+      : laneOf(task) > laneOf(before);
   });
 }
