@@ -188,7 +188,7 @@ test('a trace has a track for each queue, on which the stages of a job bear its 
   const measure = (name, { start, detail }) => spans.push([detail.devtools.track, name, start]);
   vi.stubGlobal('performance', { ...performance, measure, clearMeasures() {} });
   const network = new Pool({ name: 'network', trace: true, retry: { attempts: 2, when: () => 5 } });
-  const frames = new TaskManager({ trace: true, frames: 'manual' });
+  const frames = new TaskManager({ name: 'frames', trace: true, frames: 'manual' });
   async function run(_, parent) {
     await network.run(({ attempt }) => sleep(10).then(() => attempt > 1 || Promise.reject()), {
       parent,
@@ -200,8 +200,8 @@ test('a trace has a track for each queue, on which the stages of a job bear its 
   expect(spans).toEqual([
     ['network', 'framelane: a', 0],
     ['network', 'framelane: a', 15],
-    ['TaskManager', 'framelane: a · draw', 25],
-    ['TaskManager', 'framelane: slice', 25],
+    ['frames', 'framelane: a · draw', 25],
+    ['frames', 'framelane: slice', 25],
     ['tiles', 'framelane: a', 0],
   ]);
 });

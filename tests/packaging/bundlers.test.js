@@ -19,7 +19,8 @@ const tools = {
 
   async webpack(project) {
     const args = ['./main.js', '--mode=production', '--output-path=webpack', '--fail-on-warnings'];
-    await project.run('webpack', args);
+    // One fixture holds two copies of the package, and tarball.test.js is what judges its size.
+    await project.run('webpack', [...args, '--no-performance']);
     return serveWithPage(project, 'webpack');
   },
 

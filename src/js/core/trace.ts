@@ -51,9 +51,9 @@ export class Track {
   }
 }
 
-/** `kind` stands in for the name of a queue that has none. */
-export function trackFor({ name, trace }: QueueOptions, kind: string): Track | undefined {
-  return trace ? new Track(name ?? kind) : undefined;
+/** `fallback` names the track of a queue that has no name. */
+export function trackFor({ name, trace }: QueueOptions, fallback: string): Track | undefined {
+  return trace ? new Track(name ?? fallback) : undefined;
 }
 
 /** A stage begins with its job's key, so that a search for that finds them all. */

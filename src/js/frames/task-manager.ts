@@ -92,7 +92,7 @@ export class TaskManager<Priority extends string = LocalPriority | 'worker'>
     this._options = settings;
     this._core = new Core({
       _priorities: new Priorities(settings.priorities, settings.name, 'worker'),
-      _track: trackFor(settings, 'TaskManager'),
+      _track: trackFor(settings, 'framelane'),
       _createExecutor: (core) => new SliceExecutor(core, settings),
     });
     this._core._delegate = new Forwarder(this._core, settings);
