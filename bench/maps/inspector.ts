@@ -1,6 +1,7 @@
 /** A map that never rests, with the inspector open on it or not. */
 import { Pool, TaskGroup, TaskManager, WorkerPool, type BaseQueue } from 'framelane';
 import { showInspector } from 'framelane/inspector';
+import { sleep } from '../../www/shared/sleep.ts';
 import { expectCount, pick } from '../harness/check.ts';
 import { range } from '../harness/numbers.ts';
 import type { Workload } from '../harness/protocol.ts';
@@ -29,13 +30,6 @@ function createQueues() {
     workers: new WorkerPool<Decoder>({ name: 'workers', create, size: WORKERS }),
     frames: new TaskManager({ name: 'frames' }),
   };
-}
-
-function sleep(duration: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    setTimeout(resolve, duration);
-    signal.addEventListener('abort', () => reject(signal.reason as Error));
-  });
 }
 
 function* draw(): Generator<void, void> {

@@ -73,6 +73,8 @@ describe("concurrency 'auto'", () => {
     for (const partition of [undefined, 'a', 'b']) fill(pool, 10, never, { partition });
     await advance();
     expect([pool.concurrency, running(pool)]).toEqual(['auto', 18]);
+    const reasons = pool.inspect().flatMap(({ waitingFor }) => waitingFor ?? []);
+    expect(reasons).toEqual([...Array(4).fill('slot'), ...Array(8).fill('partition')]);
   });
 
   test('grows, but not past partitionConcurrency', async () => {

@@ -1,5 +1,7 @@
 /** The platform's `fetch`, made as slow and as unreliable as the sliders say. */
 
+import { sleep } from '../shared/sleep.ts';
+
 export const conditions = { latency: 0, failureRate: 0 };
 
 export const simulated: typeof fetch = async (input, init) => {
@@ -7,11 +9,3 @@ export const simulated: typeof fetch = async (input, init) => {
   if (Math.random() < conditions.failureRate) return new Response(null, { status: 500 });
   return fetch(input, init);
 };
-
-/** Ends early on abort, so that a stale request gives up its slot at once. */
-function sleep(duration: number, signal?: AbortSignal | null): Promise<void> {
-  return new Promise((resolve, reject) => {
-    setTimeout(resolve, duration);
-    signal?.addEventListener('abort', () => reject(signal.reason as Error));
-  });
-}

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Queue;
 use crate::engine::backlog::State;
+use crate::engine::gate::partitions::UNNAMED;
 use crate::engine::gate::{Reason, Refusal, Task, Wait};
 use crate::engine::listing::Listing;
 use crate::engine::pace::Pace;
@@ -102,17 +103,18 @@ impl Queue {
         now: Millis,
     ) -> (Option<Reason>, Millis) {
         let task = Task { id, backlog: &self.backlog };
-        match self.gates.ask(task, now) {
+        // Tasks without a partition have a learned limit too, which to them is just their slots.
+        let is_unnamed = self.backlog.constraints(id).group.is_none_or(|group| group == UNNAMED);
+        let answer = self.gates.ask(task, now).map_err(|refusal| match refusal.reason {
+            Reason::Partition if is_unnamed => Refusal { reason: Reason::Slot, ..refusal },
+            _ => refusal,
+        });
+        match answer {
             Ok(()) => (*ahead, NEVER),
             Err(Refusal { reason, wait: Wait::InLine(until) }) => {
                 // When a rate opens for a task depends on all those before it.
                 let is_known = ahead.is_none() || reason != Reason::Rate;
-                // Only a task without a partition waits in line for one, and its limit is just slots.
-                ahead.get_or_insert(if reason == Reason::Partition {
-                    Reason::Slot
-                } else {
-                    reason
-                });
+                ahead.get_or_insert(reason);
                 (Some(reason), if is_known { until } else { NEVER })
             }
             Err(Refusal { reason, .. }) => {

@@ -237,8 +237,8 @@ export class Core<E extends Executor = Executor> implements TaskQueue {
 
   /** Cancels the tasks of one priority, or of all. */
   _terminate(only?: TaskPriority): void {
-    const place = this._name === undefined ? '' : ` in ${queueLabel(this._name)}`;
-    const cancellation = new Cancellation(undefined, `the task${place}`);
+    const anyTask = { name: undefined, _lazy: undefined };
+    const cancellation = new Cancellation(undefined, labelOf(anyTask, this._name));
     for (const priority of only === undefined ? this._priorities._names : [only]) {
       for (const dependent of this._dependents) dependent._withdraw(priority, cancellation);
       if (only !== undefined && this._select) cancellation._withdrawAll(this._select(only));

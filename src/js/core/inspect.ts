@@ -76,10 +76,7 @@ export function inspect(
     const partition = task._lazy?._options?.partition;
     const report: TaskReport = { task, state: stateOf(standing) };
     const waitingFor = standing === Standing.Held ? held : causeOf(task, standing, reason);
-    // Tasks without a partition have a learned limit too, which to them is just their slots.
-    if (waitingFor)
-      report.waitingFor =
-        waitingFor === 'partition' && partition === undefined ? 'slot' : waitingFor;
+    if (waitingFor) report.waitingFor = waitingFor;
     if (until < Infinity) report.remaining = Math.max(0, until - now);
     if (partition !== undefined) report.partition = partition;
     if (worker !== NONE) report.worker = worker;

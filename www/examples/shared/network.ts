@@ -2,6 +2,7 @@
 
 import { Fetcher } from 'framelane/fetch';
 import { find } from '../../shared/dom.ts';
+import { sleep } from '../../shared/sleep.ts';
 
 const LATENCY = 300;
 
@@ -11,14 +12,6 @@ export const network = new Fetcher({
     return fetch(input, init);
   },
 });
-
-/** Ends early on abort, so that a stale request gives up its slot at once. */
-function sleep(duration: number, signal?: AbortSignal | null): Promise<void> {
-  return new Promise((resolve, reject) => {
-    setTimeout(resolve, duration);
-    signal?.addEventListener('abort', () => reject(signal.reason as Error));
-  });
-}
 
 const output = find('#requests', HTMLOutputElement);
 const counts = { requested: 0, loaded: 0, cancelled: 0 };
